@@ -1,0 +1,24 @@
+import createKeccak from "keccak";
+
+import type { Hex } from "../protocol/types";
+
+// Inside the chain all hex is lower case, so it can be compared and used as a key as it is.
+
+export const NO_BYTES: Uint8Array = new Uint8Array(0);
+
+export function toHex(bytes: Uint8Array): Hex {
+  return `0x${asBuffer(bytes).toString("hex")}`;
+}
+
+/** The caller has checked that `hex` is well formed. */
+export function fromHex(hex: Hex): Uint8Array {
+  return Buffer.from(hex.slice(2), "hex");
+}
+
+export function keccak256(bytes: Uint8Array): Uint8Array {
+  return createKeccak("keccak256").update(asBuffer(bytes)).digest();
+}
+
+export function asBuffer(bytes: Uint8Array): Buffer {
+  return Buffer.from(bytes.buffer, bytes.byteOffset, bytes.byteLength);
+}
