@@ -171,7 +171,7 @@ abstract contract AgentConsumer is IAgentCallback {
                 callbackValue: 0,
                 refTime: 100e9,
                 proofSize: 2.5e6,
-                storageDepositLimit: 1e12,
+                storageDepositLimit: 5e12,
                 ttlBlocks: 100,
                 runBlocks: 900
             });
