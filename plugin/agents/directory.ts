@@ -1,0 +1,98 @@
+import { basename, dirname, join } from "node:path";
+
+import { quote } from "../protocol/terminal-text";
+import type { AgentDefinition } from "./definition";
+import { isDirectory, listDirectory, readTextFile } from "./disk";
+import { type AgentPayload, encodeAgent, type EncodeOptions } from "./encode";
+import { InvalidAgentError } from "./errors";
+import type { TextFile } from "./frontmatter";
+import { type AgentFiles, parseAgentFiles } from "./parse";
+import type { SkillFile } from "./skill-md";
+
+const MAX_SKILLS = 64;
+
+/** The names that Theseus reads, each with the wrong names that people give it. Theseus would skip those silently. */
+const LOOKALIKES = {
+  "THESEUS.md": /^theseus(\.(md|markdown))?(\.txt)?$/i,
+  "tools.yaml": /^(native[-_])?too?ls?\.(ya?ml|ymal|yam|txt)(\.(txt|ya?ml))?$/i,
+  "agent.rs": /^agent\.rs\.txt$/i,
+  skills: /^skill$/i,
+  "SKILL.md": /^skills?\.(md|markdown)(\.txt)?$/i,
+};
+
+/** A directory's agent, with its payload. */
+export type CompiledAgentDirectory = AgentDefinition & AgentPayload;
+
+/**
+ * Builds the registration payload of the agent in a directory, byte for byte as Theseus's compiler does.
+ *
+ * @example
+ * const { payload, compiledHash } = compileAgent("agents/judge");
+ */
+export function compileAgent(directory: string, options?: EncodeOptions): CompiledAgentDirectory {
+  const definition = readAgent(directory);
+  return { ...definition, ...encodeAgent(definition, options) };
+}
+
+/** Reads THESEUS.md, tools.yaml and skills. What a chain would refuse is found later, by `encodeAgent`. */
+export function readAgent(directory: string): AgentDefinition {
+  return parseAgentFiles(readAgentFiles(directory));
+}
+
+export function readAgentFiles(path: string): AgentFiles {
+  const directory = basename(path).toLowerCase() === "theseus.md" && !isDirectory(path) ? dirname(path) : path;
+  const theseusMd = readIfPresent(directory, "THESEUS.md");
+  if (theseusMd === undefined) {
+    const message = "This directory has no THESEUS.md. Give the directory of one agent.";
+    throw new InvalidAgentError(message, { file: directory });
+  }
+  return {
+    theseusMd,
+    toolsYaml: readIfPresent(directory, "tools.yaml"),
+    agentRs: readIfPresent(directory, "agent.rs"),
+    skills: readSkills(directory),
+  };
+}
+
+function readSkills(agentDirectory: string): SkillFile[] {
+  const directory = findEntry(agentDirectory, "skills");
+  if (directory === undefined) return [];
+  const names = listDirectory(directory).filter((name) => isSkillEntry(join(directory, name)));
+  if (names.length > MAX_SKILLS) {
+    throw new InvalidAgentError(`There are ${names.length} skills, and the limit is ${MAX_SKILLS}.`, {
+      file: directory,
+    });
+  }
+  return names.map((name) => {
+    const path = join(directory, name);
+    const file = isDirectory(path) ? readIfPresent(path, "SKILL.md") : undefined;
+    if (file !== undefined) return { name, ...file };
+    throw new InvalidAgentError("A skill must be at skills/<name>/SKILL.md. Move this there or remove it.", {
+      file: path,
+    });
+  });
+}
+
+function isSkillEntry(path: string): boolean {
+  return isDirectory(path) || /^(?!readme\.).*\.md$/i.test(basename(path));
+}
+
+function readIfPresent(directory: string, name: keyof typeof LOOKALIKES): TextFile | undefined {
+  const path = findEntry(directory, name);
+  return path === undefined ? undefined : readTextFile(path);
+}
+
+/** Letter case is ignored, so that a directory means the same on Linux as on macOS and Windows. */
+function findEntry(directory: string, wanted: keyof typeof LOOKALIKES): string | undefined {
+  const isWanted = (name: string) => name.toLowerCase() === wanted.toLowerCase();
+  const [name, other] = listDirectory(directory).filter((entry) => isWanted(entry) || LOOKALIKES[wanted].test(entry));
+  if (name === undefined) return undefined;
+  if (other !== undefined) {
+    const message = `Both ${quote(name)} and ${quote(other)} are here. Keep one, named ${wanted}.`;
+    throw new InvalidAgentError(message, { file: directory });
+  }
+  const path = join(directory, name);
+  if (!isWanted(name))
+    throw new InvalidAgentError(`Theseus would not read this. Rename it to ${wanted}.`, { file: path });
+  return path;
+}

@@ -1,0 +1,24 @@
+import { closest, distance } from "fastest-levenshtein";
+
+const MAX_WORD_LENGTH = 100;
+
+/** The candidate that `word` is probably a misspelling of. Letter case and the choice of `.`, `_` or `-` are free. */
+export function findIntended(word: string, candidates: readonly string[]): string | undefined {
+  if (word.length > MAX_WORD_LENGTH || candidates.length === 0) return undefined;
+  const simplified = candidates.map(simplify);
+  const typed = simplify(word);
+  const nearest = closest(typed, simplified);
+  const allowedEdits = Math.min(3, Math.floor(nearest.length / 4));
+  return distance(typed, nearest) <= allowedEdits ? candidates[simplified.indexOf(nearest)] : undefined;
+}
+
+/** "Did you mean …?" if a candidate is close, and `otherwise` if none is. */
+export function suggest(word: string, candidates: readonly string[], otherwise?: string): string {
+  const intended = findIntended(word, candidates);
+  if (intended !== undefined) return `Did you mean ${JSON.stringify(intended)}?`;
+  return otherwise ?? `Use one of: ${candidates.join(", ")}.`;
+}
+
+function simplify(word: string): string {
+  return word.toLowerCase().replace(/[._\s]/g, "-");
+}
