@@ -1,0 +1,106 @@
+import { readFileSync, realpathSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import gte from "semver/functions/gte";
+
+import { diagnostic } from "./diagnostics";
+import { CompilerUnavailableError } from "./errors";
+import { Pool } from "./pool";
+import type { CompilerOutput, Settings } from "./standard-json";
+import type { TaskResult } from "./worker";
+
+export interface Compiler {
+  /** `wasm` is an Emscripten module that a worker loads; `native` is an executable. */
+  kind: "wasm" | "native";
+  path: string;
+  /** Such as `0.8.24`. */
+  version: string;
+  /** The version with its build, where the compiler states one. */
+  longVersion: string;
+}
+
+const VERSION_PATTERN = /(\d+\.\d+\.\d+)\S*/;
+
+/** Finds a package's folder, even when its `exports` hide its files. */
+export function findPackage(name: string, fromDirectory: string): { root: string; version: string } | undefined {
+  for (const folder of createRequire(path.join(fromDirectory, "_")).resolve.paths(name) ?? []) {
+    try {
+      const root = realpathSync(path.join(folder, name));
+      return { root, version: JSON.parse(readFileSync(path.join(root, "package.json"), "utf8")).version };
+    } catch {
+      // Not in this folder.
+    }
+  }
+  return undefined;
+}
+
+/** The project's own copy of an npm compiler comes before this package's. */
+function installedCompilers(name: string, module: string, projectRoot: string): Compiler[] {
+  return [projectRoot, __dirname].flatMap((directory) => {
+    const found = findPackage(name, directory);
+    if (found === undefined) return [];
+    const version = found.version.split(/[-+]/)[0];
+    return { kind: "wasm", path: path.join(found.root, module), version, longVersion: found.version };
+  });
+}
+
+export function installedSolcs(projectRoot: string = __dirname): Compiler[] {
+  return installedCompilers("solc", "soljson.js", projectRoot);
+}
+
+export function installedResolcs(projectRoot: string = __dirname): Compiler[] {
+  // The package's entry would bring a solc of its own choosing.
+  return installedCompilers("@parity/resolc", "dist/resolc/resolc.js", projectRoot);
+}
+
+/** Asks an executable solc or resolc for its version. */
+export async function nativeCompiler(executable: string): Promise<Compiler> {
+  const { stdout, stderr } = await new Pool(1).run({ tool: "native", executable, args: ["--version"], input: "" });
+  const [longVersion, version] = VERSION_PATTERN.exec(stdout) ?? [];
+  if (longVersion === undefined) {
+    throw new CompilerUnavailableError(
+      `${executable} is not a compiler: --version printed no version. ${stderr}`.trim(),
+    );
+  }
+  return { kind: "native", path: executable, version, longVersion };
+}
+
+export async function runSolc(pool: Pool, solc: Compiler, request: object, priority?: number): Promise<CompilerOutput> {
+  const input = JSON.stringify(request);
+  const result = await pool.run(
+    solc.kind === "wasm"
+      ? { tool: "solc", module: solc.path, input }
+      : { tool: "native", executable: solc.path, args: ["--standard-json"], input },
+    priority,
+  );
+  return parseOutput(result);
+}
+
+/** A compiler that fails outside the Solidity front end prints no JSON, only a message. */
+export function parseOutput({ stdout, stderr }: TaskResult): CompilerOutput {
+  try {
+    return JSON.parse(stdout);
+  } catch {
+    return {
+      errors: [diagnostic("error", "CompilerError", (stderr || stdout || "The compiler printed nothing.").trim())],
+    };
+  }
+}
+
+/** resolc ignores keys that it does not know, and before 0.6 the `polkavm` keys were in snake case. */
+export function settingsFor(resolc: Compiler, settings: Settings): object {
+  if (gte(resolc.version, "0.6.0") || settings.polkavm === undefined) return settings;
+  const { memoryConfig, debugInformation } = settings.polkavm;
+  return {
+    ...settings,
+    polkavm: {
+      memory_config: memoryConfig && { heap_size: memoryConfig.heapSize, stack_size: memoryConfig.stackSize },
+      debug_information: debugInformation,
+    },
+  };
+}
+
+/** Cancun, which Theseus's own contracts target, for every solc that knows it. */
+export function defaultEvmVersion(solcVersion: string): string | undefined {
+  return gte(solcVersion, "0.8.24") ? "cancun" : undefined;
+}

@@ -1,0 +1,97 @@
+import { rm } from "node:fs/promises";
+import {
+  TASK_CLEAN,
+  TASK_COMPILE_SOLIDITY,
+  TASK_COMPILE_SOLIDITY_COMPILE,
+  TASK_COMPILE_SOLIDITY_FILTER_COMPILATION_JOBS,
+  TASK_COMPILE_SOLIDITY_GET_ARTIFACT_FROM_COMPILATION_OUTPUT,
+  TASK_COMPILE_SOLIDITY_GET_SOLC_BUILD,
+  TASK_COMPILE_SOLIDITY_LOG_COMPILATION_RESULT,
+} from "hardhat/builtin-tasks/task-names";
+import { extendConfig, extendEnvironment, subtask, task } from "hardhat/config";
+import type { Artifact, CompilationJob, HardhatRuntimeEnvironment, SolcBuild } from "hardhat/types";
+
+import { isTheseusNetwork } from "../networks";
+import { checkResolcConfig } from "./config";
+import { otherArtifactsPath, selectGeneratedTypes, usePolkaVmPaths } from "./paths";
+import type { PolkaVmCompilation } from "./polkavm";
+
+export type { ResolcUserConfig } from "./config";
+
+/** An artifact built for a Theseus network. */
+export interface PolkaVmArtifact extends Artifact {
+  /** The contracts that this one creates with `new`: `0x` code hash → fully qualified name. */
+  factoryDependencies: Record<string, string>;
+}
+
+extendConfig(checkResolcConfig);
+extendEnvironment(usePolkaVmPaths);
+
+/** Set while `compile:solidity` runs for a Theseus network. */
+let compilation: PolkaVmCompilation | undefined;
+
+async function startCompilation(
+  hre: HardhatRuntimeEnvironment,
+  { force = false, concurrency }: { force?: boolean; concurrency?: number },
+): Promise<PolkaVmCompilation> {
+  const { PolkaVmCompilation } = require("./polkavm") as typeof import("./polkavm");
+  // Hardhat's default leaves one core idle, which on two cores is half the machine.
+  const hardhatDefault = hre.tasks[TASK_COMPILE_SOLIDITY].paramDefinitions.concurrency.defaultValue;
+  const chosen = concurrency !== hardhatDefault || process.argv.includes("--concurrency");
+  return PolkaVmCompilation.start(hre, { force, workers: chosen ? concurrency : undefined });
+}
+
+subtask(TASK_COMPILE_SOLIDITY, async (args: { force: boolean; concurrency: number }, hre, runSuper) => {
+  await selectGeneratedTypes(hre);
+  if (!isTheseusNetwork(hre.network.config)) return runSuper(args);
+  compilation = await startCompilation(hre, args);
+  try {
+    // One of Hardhat's jobs at a time, since each is spread over all the workers.
+    await runSuper({ ...args, concurrency: 1 });
+    const summary = compilation.summary();
+    if (summary !== undefined) console.log(summary);
+  } finally {
+    compilation = undefined;
+  }
+});
+
+// A native resolc builds a child together with all its parents, so it has to see every file. The cache skips the rest.
+subtask(
+  TASK_COMPILE_SOLIDITY_FILTER_COMPILATION_JOBS,
+  async (args: { compilationJobs: CompilationJob[] }, _, runSuper) => {
+    const stale: CompilationJob[] = await runSuper(args);
+    return stale.length > 0 && compilation?.resolc.kind === "native" ? args.compilationJobs : stale;
+  },
+);
+
+subtask(TASK_COMPILE_SOLIDITY_COMPILE).setAction(async (args, hre, runSuper) => {
+  if (!isTheseusNetwork(hre.network.config)) return runSuper(args);
+  return (compilation ?? (await startCompilation(hre, {}))).compile(args.input, args.compilationJob);
+});
+
+subtask(TASK_COMPILE_SOLIDITY_GET_ARTIFACT_FROM_COMPILATION_OUTPUT).setAction(async (args, hre, runSuper) => {
+  const artifact: Artifact = await runSuper(args);
+  if (!isTheseusNetwork(hre.network.config)) return artifact;
+  const children = Object.entries<string>(args.contractOutput.factoryDependencies ?? {});
+  const factoryDependencies = Object.fromEntries(children.map(([hash, name]) => [`0x${hash}`, name]));
+  return { ...artifact, factoryDependencies } satisfies PolkaVmArtifact;
+});
+
+// The summary above takes this line's place. It is printed there because Parity's plugin replaces this subtask outright.
+subtask(TASK_COMPILE_SOLIDITY_LOG_COMPILATION_RESULT).setAction(async (args, _, runSuper) => {
+  if (compilation === undefined) await runSuper(args);
+});
+
+// Saves EVM builds a download.
+subtask(TASK_COMPILE_SOLIDITY_GET_SOLC_BUILD).setAction(async (args, hre, runSuper): Promise<SolcBuild> => {
+  const { installedSolc } = require("./compilers") as typeof import("./compilers");
+  const solc = installedSolc(hre.config.paths.root, args.solcVersion);
+  // Parity's plugin hands this build to a native resolc, which cannot run soljson.
+  if (solc === undefined || "polkadot" in hre.network) return runSuper(args);
+  return { version: solc.version, longVersion: solc.longVersion, compilerPath: solc.path, isSolcJs: true };
+});
+
+task(TASK_CLEAN, async (args: { global: boolean }, hre, runSuper) => {
+  await runSuper(args);
+  if (!args.global) await rm(otherArtifactsPath(hre), { recursive: true, force: true });
+});

@@ -1,0 +1,87 @@
+import { execFile } from "node:child_process";
+import fs from "node:fs";
+import os from "node:os";
+import path from "node:path";
+
+const PACKAGE_ROOT = path.resolve(__dirname, "../..");
+const MODULES = path.join(PACKAGE_ROOT, "node_modules");
+const DEFAULT_CONFIG = `require("hardhat-theseus");\nmodule.exports = { solidity: "0.8.24" };\n`;
+
+export interface RunResult {
+  status: number;
+  stdout: string;
+  stderr: string;
+  /** stdout, then stderr. */
+  output: string;
+}
+
+/**
+ * A Hardhat project in a temporary folder, with the built plugin and this repository's packages installed.
+ *
+ * @example
+ * const project = new Project({ "contracts/A.sol": source });   // the two-line config, unless one is given
+ * const { status, output } = await project.hardhat("compile");
+ * project.remove();
+ */
+export class Project {
+  readonly root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), "hardhat-theseus-")));
+  /** The environment of every command. The outer test run's Hardhat settings are left out. */
+  readonly env: NodeJS.ProcessEnv = {
+    ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^(HARDHAT_|TS_NODE_)/.test(name))),
+    HARDHAT_DISABLE_TELEMETRY_PROMPT: "true",
+    NO_COLOR: "1",
+  };
+
+  constructor(files: Record<string, string> = {}) {
+    fs.mkdirSync(this.path("node_modules"));
+    for (const name of fs.readdirSync(MODULES)) this.link(path.join(MODULES, name), name);
+    this.link(PACKAGE_ROOT, "hardhat-theseus");
+    const hasConfig = Object.keys(files).some((name) => name.startsWith("hardhat.config."));
+    this.write({ "package.json": "{}\n", ...(hasConfig ? {} : { "hardhat.config.js": DEFAULT_CONFIG }), ...files });
+  }
+
+  path(name: string): string {
+    return path.join(this.root, name);
+  }
+
+  write(files: Record<string, string>): void {
+    for (const [name, content] of Object.entries(files)) {
+      fs.mkdirSync(path.dirname(this.path(name)), { recursive: true });
+      fs.writeFileSync(this.path(name), content, { mode: content.startsWith("#!") ? 0o755 : 0o644 });
+    }
+  }
+
+  read(name: string): string {
+    return fs.readFileSync(this.path(name), "utf8");
+  }
+
+  /** The arguments to `node` that run `hardhat`, for a test that spawns a long-lived command itself. */
+  hardhatArgs(...args: string[]): string[] {
+    return [this.path("node_modules/hardhat/internal/cli/bootstrap.js"), ...args];
+  }
+
+  /** Runs `hardhat` to its end. A failure is a result, not an exception. */
+  hardhat(...args: string[]): Promise<RunResult> {
+    return this.node(...this.hardhatArgs(...args));
+  }
+
+  node(...args: string[]): Promise<RunResult> {
+    return new Promise((resolve) => {
+      execFile(
+        process.execPath,
+        args,
+        { cwd: this.root, env: this.env, maxBuffer: Infinity },
+        (error, stdout, stderr) =>
+          resolve({ status: error === null ? 0 : Number(error.code ?? 1), stdout, stderr, output: stdout + stderr }),
+      );
+    });
+  }
+
+  remove(): void {
+    fs.rmSync(this.root, { recursive: true, force: true });
+  }
+
+  private link(target: string, name: string): void {
+    fs.symlinkSync(target, this.path(`node_modules/${name}`), "junction");
+  }
+}
