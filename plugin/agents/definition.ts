@@ -13,7 +13,7 @@ import { suggest } from "./suggest";
 /** The one model that the live chain is known to have registered. */
 export const DEFAULT_MODEL = "claude-sonnet-4-6";
 
-export const MAX_INTERVAL_BLOCKS = 2 ** 32 - 1;
+const MAX_INTERVAL_BLOCKS = 2 ** 32 - 1;
 
 /** A setting whose place in the agent's files an error may need to name. */
 export type Setting =

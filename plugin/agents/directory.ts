@@ -8,16 +8,17 @@ import { InvalidAgentError } from "./errors";
 import type { TextFile } from "./frontmatter";
 import { type AgentFiles, parseAgentFiles } from "./parse";
 import type { SkillFile } from "./skill-md";
+import { findIntended } from "./suggest";
 
 const MAX_SKILLS = 64;
 
 /** The names that Theseus reads, each with the wrong names that people give it. Theseus would skip those silently. */
 const LOOKALIKES = {
-  "THESEUS.md": /^theseus(\.(md|markdown))?(\.txt)?$/i,
-  "tools.yaml": /^(native[-_])?too?ls?\.(ya?ml|ymal|yam|txt)(\.(txt|ya?ml))?$/i,
-  "agent.rs": /^agent\.rs\.txt$/i,
-  skills: /^skill$/i,
-  "SKILL.md": /^skills?\.(md|markdown)(\.txt)?$/i,
+  "THESEUS.md": (name: string) => /^theseus(\.(md|markdown))?(\.txt)?$/i.test(name),
+  "tools.yaml": looksLikeToolsYaml,
+  "agent.rs": (name: string) => /^agent\.rs\.txt$/i.test(name),
+  skills: (name: string) => /^skill$/i.test(name),
+  "SKILL.md": (name: string) => /^skills?\.(md|markdown)(\.txt)?$/i.test(name),
 };
 
 /** A directory's agent, with its payload. */
@@ -85,7 +86,7 @@ function readIfPresent(directory: string, name: keyof typeof LOOKALIKES): TextFi
 /** Letter case is ignored, so that a directory means the same on Linux as on macOS and Windows. */
 function findEntry(directory: string, wanted: keyof typeof LOOKALIKES): string | undefined {
   const isWanted = (name: string) => name.toLowerCase() === wanted.toLowerCase();
-  const [name, other] = listDirectory(directory).filter((entry) => isWanted(entry) || LOOKALIKES[wanted].test(entry));
+  const [name, other] = listDirectory(directory).filter((entry) => isWanted(entry) || LOOKALIKES[wanted](entry));
   if (name === undefined) return undefined;
   if (other !== undefined) {
     const message = `Both ${quote(name)} and ${quote(other)} are here. Keep one, named ${wanted}.`;
@@ -95,4 +96,10 @@ function findEntry(directory: string, wanted: keyof typeof LOOKALIKES): string |
   if (!isWanted(name))
     throw new InvalidAgentError(`Theseus would not read this. Rename it to ${wanted}.`, { file: path });
   return path;
+}
+
+/** The widest net, because an agent whose tools.yaml is skipped is allowed every native tool. */
+function looksLikeToolsYaml(name: string): boolean {
+  const stem = /^(.+?)(\.(y[aml]{2,3}|json|toml|txt))+$/i.exec(name)?.[1];
+  return stem !== undefined && findIntended(stem, ["tools", "native-tools"]) !== undefined;
 }

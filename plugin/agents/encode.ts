@@ -47,7 +47,7 @@ export function encodeAgent(definition: AgentDefinition, { simulated = false }: 
   return { payload, compiledHash: hashPayload(payload), warnings };
 }
 
-function toCompiledAgent({
+export function toCompiledAgent({
   id,
   name,
   model,

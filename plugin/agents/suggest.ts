@@ -9,7 +9,9 @@ export function findIntended(word: string, candidates: readonly string[]): strin
   const typed = simplify(word);
   const nearest = closest(typed, simplified);
   const allowedEdits = Math.min(3, Math.floor(nearest.length / 4));
-  return distance(typed, nearest) <= allowedEdits ? candidates[simplified.indexOf(nearest)] : undefined;
+  // Swapped letters count as two edits, which a short word does not have.
+  const isAnagram = [...typed].sort().join() === [...nearest].sort().join();
+  return isAnagram || distance(typed, nearest) <= allowedEdits ? candidates[simplified.indexOf(nearest)] : undefined;
 }
 
 /** "Did you mean …?" if a candidate is close, and `otherwise` if none is. */

@@ -4,7 +4,9 @@ import { printable, quote } from "../protocol/terminal-text";
 import { InvalidAgentError, type SourceLocation, withLocation } from "./errors";
 import { findIntended, suggest } from "./suggest";
 
+// Checking for duplicate keys and resolving references both take time that grows with the square of the size.
 const MAX_YAML_LENGTH = 64 * 1024;
+const MAX_REFERENCES = 100;
 
 /** A line such as `description: Reads this: a price`, which YAML takes for a map inside a map. */
 const PROSE_LINE = /^(\s*(?:name|description):[ \t]+)([^\s"'[{|>].*)$/;
@@ -34,6 +36,14 @@ export function parseYaml(text: string, file: string, firstLine: number, warning
   if (error !== undefined) {
     const advice = error.code === "DUPLICATE_KEY" ? "Keep one." : "Check the indentation, and put text in quotes.";
     throw new InvalidAgentError(`This is not valid YAML: ${printable(error.message)}. ${advice}`, locate(error.pos[0]));
+  }
+  let references = 0;
+  yaml().visit(document, { Alias: () => void references++ });
+  if (references > MAX_REFERENCES) {
+    throw new InvalidAgentError(
+      `The YAML has ${references} references, and the limit is ${MAX_REFERENCES}.`,
+      locate(0),
+    );
   }
   return new YamlValue({ document, locate, warnings }, document.contents, "The YAML", locate(0));
 }
@@ -103,7 +113,7 @@ export class YamlValue {
   text(): string {
     const { source, type, comment } = this.scalar ?? {};
     if (this.isEmpty || source === undefined || source.trim() === "") throw this.mismatch("text");
-    if (type === "PLAIN" && comment !== undefined && /^\S/.test(comment)) {
+    if (type === "PLAIN" && /^\S/.test(comment ?? "")) {
       this.warn(`YAML reads ${quote(`#${comment}`)} as a comment. To keep it, put the value in quotes.`);
     }
     return source;

@@ -72,9 +72,9 @@ export function parseAccountId(text: string): AccountId {
   throw notAnAccount(trimmed);
 }
 
-/** Text in neither form is not repeated: it may be a secret phrase given in the wrong place. */
+/** Text that could be a key, a secret phrase or a secret URI, given in the wrong place, is not repeated. */
 function notAnAccount(text: string): InvalidAccountIdError {
-  const subject = /[\s/]/.test(text) ? "The text given" : quote(text);
+  const subject = /[\s/]|^.{60}/.test(text) ? `The text given (${text.length} characters)` : quote(text);
   return new InvalidAccountIdError(
     `${subject} is not an account. Give an SS58 address (48 characters, starting with 5) or 0x and 64 hex digits.`,
   );

@@ -133,7 +133,16 @@ export type AgentHeader = CodecType<typeof header>;
 export type CompiledAgent = CodecType<typeof compiledAgent>;
 
 /** Bytes are not a `CompiledAgent` that the kit can read. A chain calls this `InvalidMessageEncoding`. */
-export class InvalidPayloadError extends TheseusError {}
+export class InvalidPayloadError extends TheseusError {
+  constructor(
+    readonly reason: string,
+    cause?: unknown,
+  ) {
+    super(`The payload is not a CompiledAgent that the kit can read: ${reason}. Build it from the agent's directory.`, {
+      cause,
+    });
+  }
+}
 
 export function encodeCompiledAgent(agent: CompiledAgent): Hex {
   return encodeHex(compiledAgent.enc(agent));
@@ -143,7 +152,7 @@ export function encodeCompiledAgent(agent: CompiledAgent): Hex {
 export function decodeCompiledAgent(payload: Hex | Uint8Array): CompiledAgent {
   const bytes = toBytes(payload, "payload");
   const { value, length } = decodeStart(compiledAgent, bytes);
-  if (length < bytes.length) throw unreadable(`${bytes.length - length} bytes follow its end`);
+  if (length < bytes.length) throw new InvalidPayloadError(`${bytes.length - length} bytes follow its end`);
   return value;
 }
 
@@ -160,23 +169,15 @@ export function modelIdsOf({ nodes }: Pick<CompiledAgent, "nodes">): Hex[] {
 
 function decodeStart<T>(codec: Codec<T>, bytes: Uint8Array): { value: T; length: number } {
   if (bytes.length > MAX_PAYLOAD_BYTES) {
-    throw new InvalidPayloadError(
-      `The payload has ${bytes.length} bytes, and at most ${MAX_PAYLOAD_BYTES} fit in a block.`,
-    );
+    throw new InvalidPayloadError(`it has ${bytes.length} bytes, and at most ${MAX_PAYLOAD_BYTES} fit in a block`);
   }
   try {
     return decodePrefix(codec, bytes);
   } catch (cause) {
     // The library's own failures are a RangeError at the end of the bytes and a TypeError for anything unknown.
-    if (cause instanceof RangeError) throw unreadable("it is cut short", cause);
-    if (cause instanceof TypeError) throw unreadable("it has an unknown variant or text that is not UTF-8", cause);
-    throw unreadable((cause as Error).message, cause);
+    if (cause instanceof RangeError) throw new InvalidPayloadError("it is cut short", cause);
+    if (cause instanceof TypeError)
+      throw new InvalidPayloadError("it has an unknown variant or text that is not UTF-8", cause);
+    throw new InvalidPayloadError((cause as Error).message, cause);
   }
-}
-
-function unreadable(reason: string, cause?: unknown): InvalidPayloadError {
-  return new InvalidPayloadError(
-    `The payload is not a CompiledAgent that the kit can read: ${reason}. Build it again from the agent's directory.`,
-    { cause },
-  );
 }
