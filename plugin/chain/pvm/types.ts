@@ -4,6 +4,7 @@ export type InstructionSet = "ReviveV1" | "Latest32" | "Latest64" | "JamV1";
 export interface Program {
   /** Only ReviveV1 can be compiled. */
   readonly instructionSet: InstructionSet;
+  readonly byteLength: number;
   /** Declared sizes in bytes, before rounding to pages. */
   readonly roDataSize: number;
   readonly rwDataSize: number;
@@ -82,9 +83,9 @@ export interface Host {
 export type Trap =
   /** The `trap` instruction. */
   | { readonly cause: "explicit" }
-  | { readonly cause: "invalid-instruction" }
   | { readonly cause: "bad-jump" }
-  | { readonly cause: "load" | "store"; readonly address: number; readonly isStackOverflow: boolean };
+  /** An access just below the stack counts as a stack overflow. */
+  | { readonly cause: "unmapped" | "read-only" | "stack-overflow"; readonly address: number };
 
 /** `fuel` is what is left. A basic block that cannot be paid for in full is not started and costs nothing. */
 export type Exit =
