@@ -1,61 +1,14 @@
 import type * as Yaml from "yaml";
 
-import { printable, quote } from "../protocol/terminal-text";
+import { quote } from "../protocol/terminal-text";
 import { InvalidAgentError, type SourceLocation, withLocation } from "./errors";
 import { findIntended, suggest } from "./suggest";
-
-// Checking for duplicate keys and resolving references both take time that grows with the square of the size.
-const MAX_YAML_LENGTH = 64 * 1024;
-const MAX_REFERENCES = 100;
-
-/** A line such as `description: Reads this: a price`, which YAML takes for a map inside a map. */
-const PROSE_LINE = /^(\s*(?:name|description):[ \t]+)([^\s"'[{|>].*)$/;
-
-const yaml = (): typeof Yaml => require("yaml");
-
-interface YamlSource {
-  document: Yaml.Document;
-  locate(offset: number): SourceLocation;
-  warnings: string[];
-}
+import { parseYamlDocument, yaml, type YamlDocument } from "./yaml-document";
 
 /** Parses YAML that starts at `firstLine` of `file`. What is doubtful in it is later added to `warnings`. */
 export function parseYaml(text: string, file: string, firstLine: number, warnings: string[]): YamlValue {
-  if (text.length > MAX_YAML_LENGTH) {
-    const message = `The YAML has ${text.length} characters, and the limit is ${MAX_YAML_LENGTH}.`;
-    throw new InvalidAgentError(message, { file, line: firstLine });
-  }
-  let { document, lineOf } = parseWithLines(text);
-  if (document.errors.length > 0) {
-    const faulty = new Set(document.errors.map(({ pos }) => lineOf(pos[0])));
-    const lines = text.split("\n").map((line, index) => (faulty.has(index + 1) ? quoteProse(line) : line));
-    ({ document, lineOf } = parseWithLines(lines.join("\n")));
-  }
-  const locate = (offset: number) => ({ file, line: firstLine + lineOf(offset) - 1 });
-  const [error] = [...document.errors, ...document.warnings];
-  if (error !== undefined) {
-    const advice = error.code === "DUPLICATE_KEY" ? "Keep one." : "Check the indentation, and put text in quotes.";
-    throw new InvalidAgentError(`This is not valid YAML: ${printable(error.message)}. ${advice}`, locate(error.pos[0]));
-  }
-  let references = 0;
-  yaml().visit(document, { Alias: () => void references++ });
-  if (references > MAX_REFERENCES) {
-    throw new InvalidAgentError(
-      `The YAML has ${references} references, and the limit is ${MAX_REFERENCES}.`,
-      locate(0),
-    );
-  }
-  return new YamlValue({ document, locate, warnings }, document.contents, "The YAML", locate(0));
-}
-
-function parseWithLines(text: string): { document: Yaml.Document; lineOf(offset: number): number } {
-  const lineCounter = new (yaml().LineCounter)();
-  const document = yaml().parseDocument(text, { lineCounter, prettyErrors: false, stringKeys: true });
-  return { document, lineOf: (offset) => lineCounter.linePos(offset).line };
-}
-
-function quoteProse(line: string): string {
-  return line.replace(PROSE_LINE, (_, key: string, prose: string) => key + JSON.stringify(prose.trimEnd()));
+  const source = parseYamlDocument(text, file, firstLine);
+  return new YamlValue({ ...source, warnings }, source.document.contents, "The YAML", source.locate(0));
 }
 
 /** A YAML value that knows its name and line, read as the type that the caller expects. */
@@ -63,7 +16,7 @@ export class YamlValue {
   private readonly node: unknown;
 
   constructor(
-    private readonly source: YamlSource,
+    private readonly source: YamlDocument & { warnings: string[] },
     node: unknown,
     private readonly label: string,
     readonly location: SourceLocation,
