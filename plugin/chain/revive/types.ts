@@ -13,6 +13,11 @@ export interface ReviveEnvironment {
   block: BlockContext;
   /** The runtime's own precompiles, by lower-case address. Looked up on each call, so it can be filled later. */
   precompiles: ReadonlyMap<Address, Precompile>;
+  /**
+   * The pallet counts its own bookkeeping against the transient storage limit, so the limit depends on the size of a
+   * pointer: 4, the default, in a chain's WebAssembly runtime, and 8 where the pallet is built natively.
+   */
+  pointerBytes?: 4 | 8;
 }
 
 /** The block in which execution happens. */
@@ -36,7 +41,23 @@ export interface Log {
 export type Outcome =
   | { status: "success"; data: Uint8Array }
   | { status: "revert"; data: Uint8Array }
-  | { status: "halt"; error: string; detail: string };
+  | { status: "halt"; pallet?: string; error: string; detail: string; shortfall?: Shortfall };
+
+/** What a frame ran out of. `needed` is what it had asked for when it stopped, so finishing may take more. */
+export interface Shortfall {
+  resource: "refTime" | "proofSize" | "deposit" | "gas";
+  needed: bigint;
+  allowed: bigint;
+}
+
+export interface FailedFrame {
+  /** The contract whose storage and balance the frame used. */
+  address: Address;
+  /** The contract whose code ran: another one in a delegate call. */
+  codeAddress: Address;
+  input: Uint8Array;
+  outcome: Outcome;
+}
 
 export interface ExecutionResult {
   outcome: Outcome;
@@ -50,6 +71,8 @@ export interface ExecutionResult {
   logs: Log[];
   /** Set by a successful instantiation. */
   createdAddress?: Address;
+  /** Outermost first: the frame that failed, then its last call if that failed too, and so on. Empty on success. */
+  failedFrames: FailedFrame[];
 }
 
 /** A call made by the runtime or by a Substrate extrinsic. It changes nothing unless it succeeds. */
@@ -60,6 +83,16 @@ export interface BareCall {
   data: Uint8Array;
   weightLimit: Weight;
   depositLimit: bigint;
+  /** Pays the deposits and gets the refunds in the origin's place. The pallet itself has no such choice. */
+  depositPayer?: AccountId;
+}
+
+/** With no salt, the address comes from the origin's nonce less one: an extrinsic has raised it by then. */
+export interface BareInstantiation extends Omit<BareCall, "origin" | "to"> {
+  origin: AccountId;
+  /** A blob to upload, or the hash of an uploaded one. */
+  code: Uint8Array | Hex;
+  salt?: Uint8Array;
 }
 
 /** An Ethereum transaction whose sender is known. */
@@ -77,25 +110,67 @@ export interface EthTransaction {
   encodedLength: number;
 }
 
+/** A transaction that is only tried out, and need not be signed yet. */
+export type EthCall = Omit<EthTransaction, "encodedLength"> & { encodedLength?: number };
+
 export interface EthResult extends ExecutionResult {
   gasUsed: bigint;
+  /** The gas that covers the peak weight and the peak deposit. */
+  gasRequired: bigint;
   effectiveGasPrice: bigint;
 }
 
-export interface Precompile {
+/** `gas` is a limit that suffices, if the outcome is a success. */
+export interface GasEstimate extends EthResult {
+  gas: bigint;
+}
+
+export interface Precompile<Context = PrecompileContext> {
   /** Solidity-ABI precompiles report five bytes of code, so that interface calls pass solc's check. */
   hasCode: boolean;
   /** Returns the output, or throws a `PrecompileRevert` or a `PalletError`. State written is then rolled back. */
-  call(input: Uint8Array, context: PrecompileContext): Uint8Array;
+  call(input: Uint8Array, context: Context): Uint8Array;
 }
 
 export interface PrecompileContext {
   readonly address: Address;
   readonly caller: Origin;
+  /** Absent when the caller is Root. */
+  readonly callerAddress: Address | undefined;
   readonly origin: Origin;
   readonly value: bigint;
   readonly isReadOnly: boolean;
   readonly isDelegateCall: boolean;
   /** Throws when the frame's weight runs out. */
   charge(weight: Weight): void;
+  /** Emits a log as a contract would. It charges nothing. */
+  emit(topics: Hex[], data: Hex): void;
+}
+
+export type FrameKind = "call" | "staticcall" | "delegatecall" | "create" | "create2";
+
+export interface FrameEntry {
+  kind: FrameKind;
+  /** Absent for Root. In a delegate call, the contract that delegates. */
+  from: Address | undefined;
+  /** The contract whose storage and balance the frame uses. */
+  to: Address;
+  codeAddress: Address;
+  value: bigint;
+  input: Uint8Array;
+}
+
+/** Sees every frame, calls to accounts without code included, and logs that are later rolled back. */
+export interface Tracer {
+  enter(frame: FrameEntry): void;
+  /** `weight` includes the frames that this one called. */
+  exit(outcome: Outcome, weight: Weight): void;
+  log(log: Log): void;
+}
+
+/** Observers change nothing: an execution costs and does the same with them as without. */
+export interface Observers {
+  tracer?: Tracer;
+  /** Given the call data of each call to the address that Hardhat's `console.log` uses. */
+  onConsoleLog?: (input: Uint8Array) => void;
 }

@@ -1,0 +1,211 @@
+import { WEI_PER_PLANCK } from "../../protocol/chain";
+import type { Cell } from "../ledger/state";
+import type { Actor } from "./accounts";
+import { EMPTY_SUCCESS } from "./call-stack";
+import { expectPalletError, figure, halt, refusal, reviveError } from "./errors";
+import type { EthRequest, Upload } from "./eth-request";
+import { toEthRequest } from "./eth-request";
+import type { Action, Executor } from "./executor";
+import { divideUp, GAS_PRICE, max, MAX_ETH_WEIGHT, min, PLANCK_PER_GAS, U64_MAX } from "./fees";
+import { planckToUnits, unitsToGas, unitsToPlanck, unitsToWeight, weightToUnits } from "./fees";
+import type { Overhead } from "./meter";
+import { Meter, unitsFor } from "./meter";
+import { GasPayer } from "./payers";
+import type { EthCall, EthResult, GasEstimate, Observers, Outcome } from "./types";
+import type { Cost } from "./weights";
+import { EXTRINSIC_COSTS, greatest, least, minus, NO_COST, plus, toCost, toWeight } from "./weights";
+
+const WEIGHT_CAP = toCost(MAX_ETH_WEIGHT);
+
+interface Run {
+  result: EthResult;
+  /** In planck, as are the next two. It is burned. */
+  fee: bigint;
+  /** What is burned beside the fee, so that the whole cost is a whole number of gas. */
+  rounding: bigint;
+  /** What the gas bought and the transaction did not use. */
+  change: bigint;
+  dependsOnGas: boolean;
+}
+
+/** Ethereum transactions: gas buys a credit, which pays for weight and deposits, and the rest goes back. */
+export class Ethereum {
+  private readonly credit: Cell<bigint>;
+
+  constructor(private readonly executor: Executor) {
+    this.credit = executor.world.env.state.cell(0n);
+  }
+
+  apply(transaction: EthCall, observers: Observers): EthResult {
+    const { state, balances } = this.executor.world.env;
+    const [sender, request] = this.admit(transaction);
+    const { account } = sender;
+    const gas = transaction.gas ?? this.affordableGas(sender, transaction, request.overhead);
+    // With no gas limit to pay for in advance, the sender pays afterwards, and so keeps its balance meanwhile.
+    const prepaid = transaction.gas === undefined ? 0n : gas * PLANCK_PER_GAS;
+    this.assertCanPay(sender, prepaid * WEI_PER_PLANCK);
+
+    return state.atomically(() => {
+      balances.withdraw(account, prepaid);
+      const { result, fee, rounding, change } = this.run(sender, request, gas, observers);
+      // The pallet takes the rounding before it gives the change, and lets off a sender who cannot pay it then.
+      const burned = prepaid > 0n && rounding > balances.spendable(account) ? 0n : rounding;
+      const due = gas * PLANCK_PER_GAS - prepaid - change + burned;
+      this.assertCanPay(sender, due * WEI_PER_PLANCK);
+      if (due > 0n) balances.withdraw(account, due);
+      else balances.deposit(account, -due);
+      balances.adjustIssuance(-fee - burned);
+      return result;
+    });
+  }
+
+  dryRun(transaction: EthCall, observers: Observers): EthResult {
+    const [sender, request] = this.admit(transaction);
+    this.assertCanPay(sender, transaction.value + (transaction.gas ?? 0n) * GAS_PRICE);
+    return this.tryOut(sender, request, transaction.gas ?? U64_MAX, observers).result;
+  }
+
+  /** One run is enough unless a contract looked at its gas. Then a second checks the figure, and only then a search. */
+  estimate(transaction: EthCall): GasEstimate {
+    const [sender, request] = this.admit(transaction);
+    this.assertCanPay(sender, transaction.value);
+    const ceiling = transaction.gas ?? U64_MAX;
+    const { result, dependsOnGas } = this.tryOut(sender, request, ceiling, {});
+    if (result.outcome.status !== "success" || !dependsOnGas) return { ...result, gas: result.gasRequired };
+
+    const suffices = (gas: bigint): boolean =>
+      this.tryOut(sender, request, gas, {}).result.outcome.status === "success";
+    let [tooLittle, enough] = [result.gasRequired, result.gasRequired];
+    while (enough < ceiling && !suffices(enough)) [tooLittle, enough] = [enough, min(enough * 4n, ceiling)];
+    // To within 1.5%, as the pallet does.
+    while ((enough - tooLittle) * 1000n > enough * 15n && enough - tooLittle > 1n) {
+      const middle = (tooLittle + enough) / 2n;
+      if (suffices(middle)) enough = middle;
+      else tooLittle = middle;
+    }
+    return { ...result, gas: min(enough, ceiling) };
+  }
+
+  private admit(transaction: EthCall): [Actor, EthRequest] {
+    const { from, gas, gasPrice = GAS_PRICE } = transaction;
+    if (gasPrice < GAS_PRICE) {
+      const detail = `The gas price of ${figure(gasPrice)} wei is below the chain's ${figure(GAS_PRICE)}. Raise it, or leave it out.`;
+      throw refusal("GasPriceTooLow", detail);
+    }
+    // An impersonated address may have a native account behind it.
+    const sender = this.executor.world.accounts.at(from);
+    const request = toEthRequest(transaction, this.executor.world.env.balances.nonce(sender.account));
+    if (gas !== undefined && gas < intrinsicGas(request.overhead)) {
+      const detail = `The transaction needs ${figure(intrinsicGas(request.overhead))} gas before it runs, and its limit is ${figure(gas)}. Raise it, or leave it out.`;
+      throw refusal("GasTooLow", detail);
+    }
+    return [sender, request];
+  }
+
+  private affordableGas(sender: Actor, { value }: EthCall, overhead: Overhead): bigint {
+    const balance = this.assertCanPay(sender, value + intrinsicGas(overhead) * GAS_PRICE);
+    return min((balance - value) / GAS_PRICE, U64_MAX);
+  }
+
+  /** Returns the sender's balance. */
+  private assertCanPay(sender: Actor, wei: bigint): bigint {
+    const balance = this.executor.world.accounts.balance(sender);
+    if (wei <= balance) return balance;
+    throw refusal(
+      "InsufficientFunds",
+      `insufficient funds for gas * price + value: ${sender.address} has ${figure(balance)} wei and needs ${figure(wei)}. Fund it first.`,
+    );
+  }
+
+  private tryOut(sender: Actor, request: EthRequest, gas: bigint, observers: Observers): Run {
+    return this.executor.world.env.state.dryRun(() => this.run(sender, request, gas, observers));
+  }
+
+  private run(sender: Actor, { action, overhead }: EthRequest, gas: bigint, observers: Observers): Run {
+    const { balances, events } = this.executor.world.env;
+    balances.incrementNonce(sender.account);
+    this.credit.set(gas * PLANCK_PER_GAS);
+    const run =
+      "blob" in action
+        ? this.runUpload(sender, action, overhead)
+        : this.runContract(sender, action, overhead, gas, observers);
+    const { outcome } = run.result;
+    if (outcome.status !== "success") {
+      const { pallet = "Revive", error = "ContractReverted" } = outcome.status === "halt" ? outcome : {};
+      events.push({ pallet: "Revive", name: "EthExtrinsicRevert", fields: { dispatch_error: { pallet, error } } });
+    }
+    return run;
+  }
+
+  private runContract(sender: Actor, action: Action, overhead: Overhead, gas: bigint, observers: Observers): Run {
+    const { state, balances } = this.executor.world.env;
+    const checkpoint = state.checkpoint();
+    const meter = Meter.withGas(gas, weightLimit(gas, overhead), overhead);
+    const payer = new GasPayer(balances, this.credit);
+    let execution = this.executor.execute({ origin: sender, payer, meter, bumpsNonce: false }, action, observers);
+
+    const weight = plus(overhead.weight, meter);
+    const hasSucceeded = execution.outcome.status === "success";
+    const fee = feeFor(overhead, hasSucceeded ? minus(weight, EXTRINSIC_COSTS.ethRevertEvent) : weight);
+    if (hasSucceeded && fee > this.credit.get()) {
+      const detail = `Deposits left ${figure(this.credit.get())} planck for a fee of ${figure(fee)}. Raise the gas limit.`;
+      execution = {
+        ...execution,
+        outcome: halt(reviveError("TxFeeOverdraw", detail)),
+        logs: [],
+        createdAddress: undefined,
+      };
+      state.revert(checkpoint);
+    }
+
+    const cost = max(fee + execution.storageDeposit, 0n);
+    const gasUsed = divideUp(cost, PLANCK_PER_GAS);
+    const peak = unitsFor(plus(overhead.weight, meter.peakWeight), overhead.fixedFee + meter.peakDeposit);
+    return {
+      result: Object.assign(execution, { gasUsed, gasRequired: unitsToGas(peak), effectiveGasPrice: GAS_PRICE }),
+      fee,
+      rounding: execution.outcome.status === "success" ? gasUsed * PLANCK_PER_GAS - cost : 0n,
+      change: this.credit.get() - fee,
+      dependsOnGas: meter.dependsOnLimit,
+    };
+  }
+
+  /** The deposit comes from the sender's balance and not from its gas, and the receipt shows no gas at all. */
+  private runUpload(sender: Actor, { blob, depositLimit }: Upload, overhead: Overhead): Run {
+    let outcome: Outcome = EMPTY_SUCCESS;
+    let deposit = 0n;
+    try {
+      ({ deposit } = this.executor.upload(sender, blob, depositLimit));
+    } catch (error) {
+      outcome = halt(expectPalletError(error));
+    }
+    const fee = feeFor(overhead, overhead.weight);
+    const result: EthResult = {
+      outcome,
+      weightConsumed: toWeight(NO_COST),
+      weightRequired: toWeight(NO_COST),
+      storageDeposit: deposit,
+      maxStorageDeposit: deposit,
+      logs: [],
+      failedFrames: [],
+      gasUsed: 0n,
+      gasRequired: intrinsicGas(overhead),
+      effectiveGasPrice: 0n,
+    };
+    return { result, fee, rounding: 0n, change: this.credit.get() - fee, dependsOnGas: false };
+  }
+}
+
+function feeFor({ fixedFee }: Overhead, weight: Cost): bigint {
+  return fixedFee + unitsToPlanck(weightToUnits(weight));
+}
+
+function intrinsicGas(overhead: Overhead): bigint {
+  return unitsToGas(unitsFor(overhead.weight, overhead.fixedFee));
+}
+
+/** The most weight whose fee `gas` pays, within the cap. */
+function weightLimit(gas: bigint, { fixedFee, weight }: Overhead): Cost {
+  const affordable = unitsToWeight(planckToUnits(gas * PLANCK_PER_GAS - fixedFee + 1n) - 1n);
+  return greatest(minus(least(affordable, WEIGHT_CAP), weight), NO_COST);
+}
