@@ -1,19 +1,18 @@
 import { STATE } from "./abi";
 import { decodeCode } from "./decode";
 import type { Layout } from "./emit-chunk";
-import { emitModule } from "./emit-module";
 import { InvalidProgramError } from "./errors";
-import { analyseFlow, type ControlFlow } from "./flow";
 import { memoryMapOf } from "./memory-map";
-import { type Image, Sandbox, SANDBOX_BYTES } from "./sandbox";
+import { Sandbox, SANDBOX_BYTES } from "./sandbox";
+import { translationOf } from "./translation";
 import type { Executable, Exit, Host, Program } from "./types";
 
 /** A run takes the last one and puts it back, so there are as many as runs have ever nested. */
 const idleSandboxes: Sandbox[] = [];
 
 /**
- * Cheap: code is translated when it first runs, and the translation lives as long as the result does. Throws
- * `InvalidProgramError` for another instruction set, an invalid instruction, or megabytes of memory.
+ * Cheap: code is translated when it first runs, and only so many translations are kept. Throws `InvalidProgramError` for
+ * another instruction set, an invalid instruction, or more memory than a sandbox has.
  */
 export function compileProgram(program: Program): Executable {
   if (program.instructionSet !== "ReviveV1") {
@@ -25,17 +24,16 @@ export function compileProgram(program: Program): Executable {
     throw new InvalidProgramError(`it has an invalid instruction at code offset ${invalidOffset}`);
   }
 
-  let image: Translation | undefined;
   return {
     program,
     run(exportName: string, fuel: number, host: Host): Exit {
-      image ??= translate(program, layout);
-      const entryPoint = image.entryPoints.get(exportName);
+      const translation = translationOf(program, layout);
+      const entryPoint = translation.entryPoints.get(exportName);
       if (entryPoint === undefined) throw new InvalidProgramError(`it does not export "${exportName}"`);
       if (fuel < entryPoint.cost) return { kind: "out-of-fuel", fuel };
       const sandbox = idleSandboxes.pop() ?? new Sandbox();
       try {
-        return sandbox.run(image, entryPoint.entry, fuel - entryPoint.cost, host);
+        return sandbox.run(translation, entryPoint.entry, fuel - entryPoint.cost, host);
       } finally {
         idleSandboxes.push(sandbox);
       }
@@ -51,12 +49,4 @@ function layOut(program: Program): Layout {
     throw new InvalidProgramError(`it needs ${needed} bytes of memory, and the limit is ${SANDBOX_BYTES}`);
   }
   return { map, jumpTableOffset, jumpTableLength: program.jumpTable.length };
-}
-
-type Translation = Image & Pick<ControlFlow, "entryPoints">;
-
-function translate(program: Program, layout: Layout): Translation {
-  const flow = analyseFlow(program);
-  const module = new WebAssembly.Module(emitModule(flow, layout));
-  return { program, layout, module, jumpTable: flow.jumpTable, entryPoints: flow.entryPoints };
 }

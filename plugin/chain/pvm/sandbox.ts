@@ -1,22 +1,14 @@
 import { NO_BYTES } from "../bytes";
 import { REGISTER, RETURN_ADDRESS, STATE, STATUS } from "./abi";
-import type { Layout } from "./emit-chunk";
 import { isReadable, isWritable, type MemoryMap, type Region, toOffset } from "./memory-map";
+import type { Translation } from "./translation";
 import { explainFault } from "./traps";
-import type { ArgumentIndex, Exit, Host, Machine, Program } from "./types";
+import type { ArgumentIndex, Exit, Host, Machine } from "./types";
 
 /** Fixed, so that views of it stay valid. The system commits only the pages that programs touch. */
 export const SANDBOX_BYTES = 8 * 1024 * 1024;
 const WASM_PAGE_BYTES = 0x10000;
 const A0 = STATE.registers + 8 * REGISTER.a0;
-
-/** A translated program. */
-export interface Image {
-  readonly program: Program;
-  readonly layout: Layout;
-  readonly jumpTable: Int32Array;
-  readonly module: WebAssembly.Module;
-}
 
 /** The memory and registers of one run at a time, of any program. */
 export class Sandbox implements Machine {
@@ -26,15 +18,15 @@ export class Sandbox implements Machine {
   });
   private readonly bytes = new Uint8Array(this.memory.buffer);
   private readonly data = new DataView(this.memory.buffer);
-  private readonly instances = new WeakMap<Image, (entry: number) => number>();
+  private readonly instances = new WeakMap<Translation, (entry: number) => number>();
   /** The jump table in memory, which also tells whose read-only data is there. */
   private loaded: Int32Array | undefined;
   private map!: MemoryMap;
   private host: Host | undefined;
 
-  run(image: Image, entry: number, fuel: number, host: Host): Exit {
-    const run = this.instances.get(image) ?? this.instantiate(image);
-    this.reset(image);
+  run(translation: Translation, entry: number, fuel: number, host: Host): Exit {
+    const run = this.instances.get(translation) ?? this.instantiate(translation);
+    this.reset(translation);
     this.fuel = fuel;
     this.host = host;
     try {
@@ -107,15 +99,15 @@ export class Sandbox implements Machine {
     return true;
   }
 
-  private instantiate(image: Image): (entry: number) => number {
+  private instantiate(translation: Translation): (entry: number) => number {
     const syscall = (importIndex: number): number => (this.host!.syscall(importIndex >>> 0, this) ? 1 : 0);
-    const instance = new WebAssembly.Instance(image.module, { host: { memory: this.memory, syscall } });
+    const instance = new WebAssembly.Instance(translation.module, { host: { memory: this.memory, syscall } });
     const run = instance.exports.run as (entry: number) => number;
-    this.instances.set(image, run);
+    this.instances.set(translation, run);
     return run;
   }
 
-  private reset({ program, layout, jumpTable }: Image): void {
+  private reset({ program, layout, jumpTable }: Translation): void {
     const { stack, ro, rw } = (this.map = layout.map);
     if (this.loaded !== jumpTable) {
       this.loaded = jumpTable;
