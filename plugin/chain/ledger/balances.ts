@@ -83,7 +83,8 @@ export class Balances {
   /** Mints or burns the difference, with no checks and no events: for genesis and development methods. */
   setFree(id: AccountId, free: bigint): void {
     this.adjustIssuance(free - this.free(id));
-    this.accounts.set(id, { ...this.read(id), free });
+    const account = { ...this.read(id), free };
+    this.accounts.set(id, free === 0n && account.reserved === 0n && !account.isPinned ? undefined : account);
   }
 
   transfer(from: AccountId, to: AccountId, amount: bigint, preservation: Preservation): void {

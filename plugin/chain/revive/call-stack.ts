@@ -11,11 +11,12 @@ import { Code } from "./code";
 import { EXISTENTIAL_DEPOSIT } from "./config";
 import type { Contract } from "./contract";
 import * as contracts from "./contract";
-import { assertWithin, expectPalletError, halt, reviveError, rootNotAllowed } from "./errors";
+import { assertWithin, expectPalletError, reviveError, rootNotAllowed } from "./errors";
 import type { Message } from "./frame";
 import { Frame } from "./frame";
 import { Guest } from "./guest";
 import type { Allowance, Meter } from "./meter";
+import { EMPTY_SUCCESS, halt } from "./outcomes";
 import type { Payer } from "./payers";
 import type { PrecompileCall } from "./precompiles/context";
 import { runPrecompile } from "./precompiles/context";
@@ -26,8 +27,6 @@ import { NO_COST, toWeight } from "./weights";
 import type { World } from "./world";
 
 const CONSOLE_ADDRESS = "0x000000000000000000636f6e736f6c652e6c6f67";
-
-export const EMPTY_SUCCESS: Outcome = { status: "success", data: NO_BYTES };
 
 /** Who runs a transaction, and on what terms. Root has no `origin` and no `payer`. */
 export interface Terms {
@@ -176,7 +175,7 @@ export class CallStack {
     try {
       this.transferValue(message, this.meterOf(from));
     } catch (error) {
-      this.recordExit(from, message, halt(expectPalletError(error)), NO_COST, []);
+      this.recordExit(from, message, halt(error), NO_COST, []);
       throw error;
     }
     this.recordExit(from, message, EMPTY_SUCCESS, NO_COST, []);
@@ -237,7 +236,7 @@ export class CallStack {
     try {
       return target instanceof Code ? new Guest(frame, target).run() : runPrecompile(frame, target);
     } catch (error) {
-      return halt(expectPalletError(error));
+      return halt(error);
     }
   }
 
@@ -254,7 +253,7 @@ export class CallStack {
       frame.meter.settle(frame.self, deposit);
       return success;
     } catch (error) {
-      return halt(expectPalletError(error));
+      return halt(error);
     }
   }
 

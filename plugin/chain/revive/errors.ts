@@ -2,7 +2,7 @@ import * as limits from "../../protocol/limits";
 import { PalletError } from "../ledger/pallet-error";
 import type { Program, Trap } from "../pvm";
 import { describeTrap } from "../pvm";
-import type { Outcome, Shortfall } from "./types";
+import type { Shortfall } from "./types";
 
 export const MEMORY_SETTING = "resolc.settings.memoryConfig";
 
@@ -36,12 +36,6 @@ export class ShortfallError extends PalletError {
 export function expectPalletError(thrown: unknown): PalletError {
   if (thrown instanceof PalletError) return thrown;
   throw thrown;
-}
-
-export function halt(cause: PalletError): Outcome {
-  const { pallet, error, detail } = cause;
-  const outcome = { status: "halt", pallet, error, detail } as const;
-  return cause instanceof ShortfallError ? { ...outcome, shortfall: cause.shortfall } : outcome;
 }
 
 export function figure(amount: number | bigint): string {

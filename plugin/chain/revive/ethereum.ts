@@ -1,8 +1,7 @@
 import { WEI_PER_PLANCK } from "../../protocol/chain";
 import type { Cell } from "../ledger/state";
 import type { Actor } from "./accounts";
-import { EMPTY_SUCCESS } from "./call-stack";
-import { expectPalletError, figure, halt, refusal, reviveError } from "./errors";
+import { figure, refusal, reviveError } from "./errors";
 import type { EthRequest, Upload } from "./eth-request";
 import { toEthRequest } from "./eth-request";
 import type { Action, Executor } from "./executor";
@@ -10,6 +9,7 @@ import { divideUp, GAS_PRICE, max, MAX_ETH_WEIGHT, min, PLANCK_PER_GAS, U64_MAX 
 import { planckToUnits, unitsToGas, unitsToPlanck, unitsToWeight, weightToUnits } from "./fees";
 import type { Overhead } from "./meter";
 import { Meter, unitsFor } from "./meter";
+import { EMPTY_SUCCESS, halt } from "./outcomes";
 import { GasPayer } from "./payers";
 import type { EthCall, EthResult, GasEstimate, Observers, Outcome } from "./types";
 import type { Cost } from "./weights";
@@ -177,7 +177,7 @@ export class Ethereum {
     try {
       ({ deposit } = this.executor.upload(sender, blob, depositLimit));
     } catch (error) {
-      outcome = halt(expectPalletError(error));
+      outcome = halt(error);
     }
     const fee = feeFor(overhead, overhead.weight);
     const result: EthResult = {

@@ -3,8 +3,9 @@ import type { PalletError } from "../ledger/pallet-error";
 import type { Actor } from "./accounts";
 import type { Terms } from "./call-stack";
 import { CallStack } from "./call-stack";
-import { expectPalletError, halt, reviveError } from "./errors";
+import { reviveError } from "./errors";
 import { Meter } from "./meter";
+import { halt } from "./outcomes";
 import type { Payer } from "./payers";
 import { AccountPayer } from "./payers";
 import { removeTerminatedContracts } from "./termination";
@@ -39,7 +40,7 @@ export class Executor {
       else state.revert(checkpoint);
     } catch (error) {
       state.revert(checkpoint);
-      outcome = halt(expectPalletError(error));
+      outcome = halt(error);
     } finally {
       this.isExecuting = wasExecuting;
     }

@@ -7,6 +7,7 @@ import type { Code } from "./code";
 import { reviveError, stateChangeDenied, trapped } from "./errors";
 import type { Frame } from "./frame";
 import type { Meter } from "./meter";
+import { EMPTY_SUCCESS } from "./outcomes";
 import type { Outcome } from "./types";
 import type { Cost } from "./weights";
 import { COSTS } from "./weights";
@@ -15,7 +16,6 @@ import type { World } from "./world";
 /** As a pointer, it means "none". As a key's length, "32 bytes, fixed". As a result, "there was no value". */
 export const SENTINEL = 0xffff_ffff;
 
-const FINISHED: Outcome = { status: "success", data: new Uint8Array(0) };
 const word = new DataView(new ArrayBuffer(32));
 const wordBytes = new Uint8Array(word.buffer);
 
@@ -50,7 +50,7 @@ export class Guest implements Host {
     this.meter.burnFuel(this.fuel - exit.fuel);
     if (exit.kind === "trap") throw trapped(exit.trap, program);
     if (exit.kind === "out-of-fuel") throw this.meter.outOfFuel();
-    return this.outcome ?? FINISHED;
+    return this.outcome ?? EMPTY_SUCCESS;
   }
 
   syscall(importIndex: number, machine: Machine): boolean {

@@ -1,6 +1,6 @@
+import type { Actor } from "./accounts";
 import { GAS_SCALE } from "./config";
 import { figure, ShortfallError } from "./errors";
-import type { Actor } from "./accounts";
 import * as fees from "./fees";
 import { max, min, planckToUnits, U64_MAX, unitsToGas, unitsToPlanck, weightToUnits } from "./fees";
 import type { Cost } from "./weights";
@@ -319,6 +319,7 @@ interface Limits {
   deposit: bigint;
 }
 
+/** What a weight and an amount in planck come to together, in fee units. */
 export function unitsFor(weight: Cost, planck: bigint): bigint {
   return weightToUnits(weight) + planckToUnits(planck);
 }

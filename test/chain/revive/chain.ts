@@ -28,7 +28,7 @@ export function createChain() {
 
   const send = (transaction: Partial<EthCall>) => {
     const filled = ethCall(transaction);
-    return revive.applyEthTransaction({ encodedLength: filled.data.length + 110, ...filled });
+    return revive.applyEthTransaction({ encodedLength: filled.data.length + (filled.to ? 110 : 90), ...filled });
   };
   const deploy = (blob: Uint8Array): Address => {
     const { outcome, createdAddress } = send({ data: blob });

@@ -23,7 +23,7 @@ type Handler<Context> = (args: unknown[], context: Context) => unknown;
 /** A precompile with a Solidity interface. A handler refuses by throwing a `PrecompileRevert`. */
 export function solidityPrecompile<const abi extends Abi, Context = PrecompileContext>(
   abi: abi,
-  handlers: Handlers<abi, Context>,
+  handlers: NoInfer<Handlers<abi, Context>>,
 ): Precompile<Context> {
   let methods: Map<number, ReturnType<typeof compileMethod<Context>>> | undefined;
   return {

@@ -6,6 +6,7 @@ import { assertWithin, reviveError, rootNotAllowed } from "../errors";
 import { GAS_PRICE, U64_MAX } from "../fees";
 import type { Guest } from "../guest";
 import { boundsError } from "../guest";
+import { EMPTY_SUCCESS } from "../outcomes";
 import { signatures } from "../precompiles/libraries";
 import { terminate } from "../termination";
 import type { Cost } from "../weights";
@@ -110,7 +111,7 @@ function consumeAllGas(guest: Guest): void {
 
 function selfDestruct(guest: Guest): void {
   terminate(guest.frame, guest.readAddress(guest.arg(0)), guest.frame, { onlyIfNew: true });
-  guest.outcome = { status: "success", data: NO_BYTES };
+  guest.outcome = EMPTY_SUCCESS;
 }
 
 function depositEvent(guest: Guest): void {
