@@ -1,7 +1,6 @@
+import type { AgentMode } from "./compiled-agent";
 import type { AgentRequest } from "./requests";
 import type { AccountId, Hex } from "./types";
-
-export type AgentMode = "managed" | "autonomous" | "sovereign";
 
 /** A registered agent, as the chain records it. */
 export interface AgentInfo {

@@ -3,6 +3,8 @@ import type { AgentsBackend } from "./backend";
 import type { AgentRequest, CallbackAttempt } from "./requests";
 import type { AccountId, Hex } from "./types";
 
+export const PLACEHOLDER_ANSWER = "[placeholder] This simulated agent has no responder, and no model was asked.";
+
 /** What a responder is told about the run that it answers. */
 export interface RunContext {
   prompt: string;

@@ -62,7 +62,7 @@ export class Revive implements types.Observers {
    * Throws `Transaction.GasTooLow`, `GasPriceTooLow`, `InsufficientFunds`, `Oversized` or `InvalidCall` when no block
    * would take it.
    */
-  applyEthTransaction(transaction: types.EthTransaction): types.EthResult {
+  applyEthTransaction(transaction: types.EthCall): types.EthResult {
     return this.ethereum.apply(transaction, this);
   }
 

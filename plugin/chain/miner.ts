@@ -1,0 +1,96 @@
+import { BLOCK_TIME_SECONDS } from "../protocol/chain";
+import { EMPTY_BODY } from "./ledger/blocks";
+import type { MinedTransaction } from "./ledger/transactions";
+import type { Runtime } from "./runtime";
+import type { Responders } from "./theseus/responders";
+
+/** Says which runs' responders a caller will wait for, however long they take. */
+type Patience = (runIndex: number) => boolean;
+
+/**
+ * Produces blocks. Building one is synchronous, so callers need no lock: the only waiting happens between blocks,
+ * for responders.
+ */
+export class Miner {
+  constructor(
+    private readonly runtime: Runtime,
+    private readonly responders: Responders,
+    private readonly onBlocks: () => void,
+  ) {}
+
+  /** Mines `count` blocks, and waits for every responder that falls due along the way. */
+  async mine(count: number, interval: number = BLOCK_TIME_SECONDS): Promise<void> {
+    for (let left = count; left > 0;) left -= await this.advance(left, () => true, interval);
+  }
+
+  /** Mines one block that holds what `execute` does. If `execute` throws, there is no block and no change. */
+  async mineWith<T>(execute: (include: (mined: MinedTransaction) => void) => T): Promise<T> {
+    const replies = this.prepare(() => false);
+    if (replies !== undefined) await replies;
+    return this.build(execute);
+  }
+
+  /**
+   * Takes one step of at most `limit` blocks and returns how many it mined: a stretch of empty ones, or one with work,
+   * or none if it had to wait for responders, after which the caller must look at the chain again.
+   */
+  async advance(limit: number, patience: Patience, interval: number = BLOCK_TIME_SECONDS): Promise<number> {
+    const { blocks, runs, requests } = this.runtime;
+    const idle = requests.hasCallbacksOwed ? 0 : Math.min(runs.nextBlockWithWork() - blocks.head - 1, limit);
+    if (idle > 0) {
+      blocks.append(() => EMPTY_BODY, idle, interval);
+      this.onBlocks();
+      return idle;
+    }
+    const replies = this.prepare(patience);
+    if (replies !== undefined) return replies.then(() => 0);
+    this.build(() => {}, interval);
+    return 1;
+  }
+
+  /**
+   * Starts queued runs and asks the responders that are due. One that the caller does not wait for still gets a turn
+   * of the event loop, which is enough for any that only uses the chain. A slower one's run ends in a later block.
+   */
+  private prepare(patience: Patience): Promise<unknown> | undefined {
+    this.runtime.runs.startQueued();
+    const asked = this.responders.askDue();
+    if (asked.length === 0) return undefined;
+    const repliesOf = (runs: number[]): Promise<unknown> =>
+      Promise.all(runs.map((run) => this.responders.replyOf(run)));
+    return Promise.all([repliesOf(asked.filter(patience)), withinOneTurn(repliesOf(asked))]);
+  }
+
+  private build<T>(execute: (include: (mined: MinedTransaction) => void) => T, interval?: number): T {
+    const { state, blocks, runs, requests, assumptions } = this.runtime;
+    let returned!: T;
+    // Another caller may have mined while this one waited for responders.
+    runs.startQueued();
+    state.atomically(() =>
+      blocks.append(
+        () => {
+          const transactions: MinedTransaction[] = [];
+          returned = execute((mined) => transactions.push(mined));
+          runs.endDue();
+          const attempts = requests.callBack();
+          const areVisible = assumptions.get().callbackLogs === "visible";
+          return { transactions, runtimeLogs: areVisible ? attempts.flatMap(({ logs }) => logs) : [] };
+        },
+        1,
+        interval,
+      ),
+    );
+    this.onBlocks();
+    return returned;
+  }
+}
+
+function withinOneTurn(work: Promise<unknown>): Promise<void> {
+  return new Promise((resolve) => {
+    const turn = setImmediate(resolve);
+    void work.then(() => {
+      clearImmediate(turn);
+      resolve();
+    });
+  });
+}

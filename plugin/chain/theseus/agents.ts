@@ -1,0 +1,96 @@
+import { accountIdToAddress } from "../../protocol/account-id";
+import { deriveAgentId, hashPayload } from "../../protocol/agent-id";
+import type { Registration } from "../../protocol/backend";
+import {
+  type AgentMode,
+  type CompiledAgent,
+  decodeCompiledAgent,
+  InvalidPayloadError,
+  modelIdsOf,
+} from "../../protocol/compiled-agent";
+import { findRegistrationError } from "../../protocol/registration";
+import type { AccountId, Address, Hex } from "../../protocol/types";
+import type { Table } from "../ledger/state";
+import { agentsError, emitAgentsEvent, type TheseusEnvironment } from "./environment";
+
+export interface Agent extends CompiledAgent {
+  account: AccountId;
+  address: Address;
+  mode: AgentMode;
+  owner?: AccountId;
+  compiledHash: Hex;
+}
+
+/** The Agents pallet's register of agents. */
+export class Agents {
+  private readonly agents: Table<AccountId, Agent>;
+
+  constructor(private readonly env: TheseusEnvironment) {
+    this.agents = env.state.table();
+  }
+
+  find(account: AccountId): Agent | undefined {
+    return this.agents.get(account);
+  }
+
+  get(account: AccountId): Agent {
+    const agent = this.find(account);
+    if (agent === undefined) {
+      throw agentsError("AgentNotFound", `No agent has the id ${account}. Register it first, and pass its 32-byte id.`);
+    }
+    return agent;
+  }
+
+  all(): Agent[] {
+    return [...this.agents.values()];
+  }
+
+  /** `register_ship_agent`. The caller rolls the state back if it throws. */
+  register(deployer: AccountId, { mode, endowment, payload, salt }: Registration): Agent {
+    const compiled = decodePayload(payload, mode);
+    const compiledHash = hashPayload(payload);
+    const account = deriveAgentId({ deployer, compiledHash, salt });
+    if (this.agents.has(account)) {
+      throw agentsError(
+        "AgentAlreadyExists",
+        "That deployer has registered this payload with this salt. Change the salt.",
+      );
+    }
+
+    const { balances, revive, assumptions } = this.env;
+    if (endowment > 0n) balances.transfer(deployer, account, endowment, { keepAlive: true });
+    if (assumptions.get().agentMapped) revive.mapAccount(account, { free: true });
+    const owner = mode === "sovereign" ? undefined : deployer;
+    const agent: Agent = { ...compiled, account, address: accountIdToAddress(account), mode, owner, compiledHash };
+    this.agents.set(account, agent);
+    emitAgentsEvent(this.env, "Registered", {
+      agent_id: account,
+      owner,
+      mode,
+      name: agent.name,
+      compiled_hash: compiledHash,
+      evm_address: agent.address,
+      version: agent.version,
+      endowment,
+      tools_count: agent.tools.length,
+      models: modelIdsOf(agent),
+    });
+    return agent;
+  }
+
+  change(account: AccountId, changes: Partial<Agent>): void {
+    this.agents.set(account, { ...this.get(account), ...changes });
+  }
+}
+
+function decodePayload(payload: Hex, mode: AgentMode): CompiledAgent {
+  let compiled: CompiledAgent;
+  try {
+    compiled = decodeCompiledAgent(payload);
+  } catch (error) {
+    throw error instanceof InvalidPayloadError ? agentsError("InvalidMessageEncoding", error.message) : error;
+  }
+  const refusal = findRegistrationError(compiled, mode);
+  if (refusal !== undefined) throw agentsError(refusal.name, refusal.message);
+  return compiled;
+}

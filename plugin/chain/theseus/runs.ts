@@ -1,0 +1,244 @@
+import { formatThe } from "../../protocol/amounts";
+import { AGENTS_PALLET_ACCOUNT, RUN_FEE } from "../../protocol/assumptions";
+import { isSettled, type RequestStatus, type RunResult } from "../../protocol/requests";
+import type { Ending, Step } from "../../protocol/simulation";
+import { decodeAgentInput, encodeWrappedOutput, InvalidAgentInputError } from "../../protocol/structured-value";
+import { quote } from "../../protocol/terminal-text";
+import type { AccountId, Hex } from "../../protocol/types";
+import { asBuffer, toHex } from "../bytes";
+import type { List, Table } from "../ledger/state";
+import type { Agents } from "./agents";
+import { emitAgentsEvent, type TheseusEnvironment } from "./environment";
+import type { Scripts } from "./scripts";
+
+/** The chain's documented limit on a model's output. */
+const MAX_OUTPUT_BYTES = 1024 * 1024;
+
+export interface RunOrder {
+  agent: AccountId;
+  input: Uint8Array;
+  trigger: "ContractRequest" | "Extrinsic";
+  /** Pays the run's fee when it starts. */
+  payer: AccountId;
+  ttlBlocks?: number;
+  requestId?: bigint;
+}
+
+export interface Run extends RunOrder {
+  /** Its place among all the chain's runs. */
+  index: number;
+  /** Its place among its agent's runs. */
+  seq: bigint;
+  /** The id that contracts see. */
+  runId: bigint;
+  prompt?: string;
+  queuedAt: number;
+  startBy: number;
+  endBy: number;
+  /** The first block in which it may end. Known once it starts. */
+  dueAt: number;
+  /** What it will do. A responder's reply replaces this, and so does the exception that it throws. */
+  step: Step | { kind: "broken"; error: unknown; delayBlocks?: undefined };
+  delayBlocks: number;
+  status: RequestStatus;
+  /** Why it ended as it did. */
+  reason?: string;
+  result?: RunResult;
+}
+
+/** Agent runs, from the queue to their end. */
+export class Runs {
+  private readonly runs: List<Run>;
+  private readonly nextSeqs: Table<AccountId, bigint>;
+  /** The runs that some coming block will act on, which keeps a block's work apart from how many merely wait. */
+  private readonly agenda: Table<number, Run>;
+  private readonly endListeners: ((run: Run) => void)[] = [];
+
+  constructor(
+    private readonly env: TheseusEnvironment,
+    private readonly agents: Agents,
+    private readonly scripts: Scripts,
+  ) {
+    this.runs = env.state.list();
+    this.nextSeqs = env.state.table();
+    this.agenda = env.state.table();
+  }
+
+  get(index: number): Run {
+    return this.runs.at(index) as Run;
+  }
+
+  nextSeq(agent: AccountId): bigint {
+    return this.nextSeqs.get(agent) ?? 0n;
+  }
+
+  onEnd(listener: (run: Run) => void): void {
+    this.endListeners.push(listener);
+  }
+
+  queue(order: RunOrder): Run {
+    const { runIdScope, latencyBlocks, ttlBounds, input } = this.env.assumptions.get();
+    const scripted = this.scripts.takeStep(this.agents.get(order.agent));
+    const { prompt, refusal } = readPrompt(order.input, input === "lenient");
+    const index = this.runs.length;
+    const seq = this.nextSeq(order.agent);
+    const queuedAt = this.env.blocks.number();
+    const startBy = queuedAt + (order.ttlBlocks ?? Infinity);
+    this.nextSeqs.set(order.agent, seq + 1n);
+    return this.save({
+      ...order,
+      index,
+      seq,
+      runId: runIdScope === "global" ? BigInt(index) : seq,
+      prompt,
+      queuedAt,
+      startBy,
+      endBy: ttlBounds === "end" ? startBy : Infinity,
+      dueAt: Infinity,
+      step: refusal === undefined ? scripted : { kind: "fail", reason: refusal },
+      delayBlocks: scripted.delayBlocks ?? latencyBlocks,
+      status: "queued",
+    });
+  }
+
+  /** Starts the queued runs that can start in the next block. It is safe to repeat. */
+  startQueued(): void {
+    const block = this.env.blocks.head + 1;
+    for (const run of this.scheduled((run) => run.status === "queued" && block <= run.startBy)) {
+      if (this.obstacle(run) !== undefined) continue;
+      this.env.balances.transfer(run.payer, AGENTS_PALLET_ACCOUNT, RUN_FEE, { keepAlive: true });
+      this.save({ ...run, status: "running", dueAt: block - 1 + run.delayBlocks });
+      emitAgentsEvent(this.env, "RunStarted", { run_id: eventId(run), trigger: run.trigger });
+    }
+  }
+
+  /** The runs whose responder must answer before the next block. */
+  awaitingResponder(): Run[] {
+    const block = this.env.blocks.head + 1;
+    return this.scheduled((run) => run.step.kind === "function" && run.dueAt <= block);
+  }
+
+  /** Replaces what a pending run will do. With `now`, it no longer waits out its delay. */
+  decide(index: number, step: Run["step"], { now = false } = {}): void {
+    const run = this.get(index);
+    if (isSettled(run)) return;
+    const timing = now ? { delayBlocks: 1, dueAt: run.status === "running" ? 0 : Infinity } : {};
+    this.save({ ...run, step, ...timing });
+  }
+
+  /** Ends the runs that are due or overdue in the block being built. */
+  endDue(): void {
+    const block = this.env.blocks.number();
+    for (const run of this.scheduled((run) => run.dueAt <= block || block > deadline(run))) {
+      if (block > deadline(run)) this.expire(run);
+      else if (run.step.kind === "answer" || run.step.kind === "fail") this.complete(run, run.step);
+    }
+  }
+
+  /** The next block in which the run changes without outside help; `Infinity` when there is none. */
+  nextBlockFor(run: Run): number {
+    if (isSettled(run)) return Infinity;
+    const next = this.env.blocks.head + 1;
+    const isStuck = run.status === "queued" ? this.obstacle(run) !== undefined : isParked(run);
+    const progress = isStuck ? Infinity : run.status === "queued" ? next : run.dueAt;
+    return Math.max(next, Math.min(progress, deadline(run) + 1));
+  }
+
+  nextBlockWithWork(): number {
+    let earliest = Infinity;
+    for (const run of this.agenda.values()) earliest = Math.min(earliest, this.nextBlockFor(run));
+    return earliest;
+  }
+
+  /** Why the run has its status, where there is more to say. */
+  explain(run: Run): string | undefined {
+    if (run.status === "queued") return this.obstacle(run);
+    if (run.status !== "running") return run.reason;
+    switch (run.step.kind) {
+      case "never":
+        return "the agent is scripted never to answer";
+      case "manual":
+        return "it waits to be answered by hand";
+      case "broken":
+        return `its responder threw ${quote(run.step.error)}`;
+      default:
+        return run.dueAt > this.env.blocks.head + 1 ? `its answer is due in block ${run.dueAt}` : "its answer is due";
+    }
+  }
+
+  /** What a callback is given for an ending. A failed run's output is its reason, so no consumer can ignore `success`. */
+  resultOf(ending: Exclude<Ending, { kind: "never" }>): { success: boolean; output: Hex; reason?: string } {
+    if (ending.kind === "fail") {
+      return { success: false, output: toHex(Buffer.from(ending.reason)), reason: ending.reason };
+    }
+    if (ending.output.length > MAX_OUTPUT_BYTES) {
+      const reason = `The answer is ${ending.output.length} bytes, and a model's output is limited to ${MAX_OUTPUT_BYTES}.`;
+      return this.resultOf({ kind: "fail", reason });
+    }
+    const isWrapped = this.env.assumptions.get().output === "wrapped";
+    return { success: true, output: toHex(isWrapped ? encodeWrappedOutput(ending.output) : ending.output) };
+  }
+
+  private obstacle(run: Run): string | undefined {
+    if (run.step.kind === "expire") return "the agent is scripted never to start it";
+    if (!this.agents.get(run.agent).active) return "the agent is inactive";
+    const funds = this.env.balances.spendable(run.payer);
+    if (funds >= RUN_FEE) return undefined;
+    const payer = run.payer === run.agent ? "the agent" : `the payer ${run.payer}`;
+    return `${payer} is unfunded: a run costs ${formatThe(RUN_FEE)} and it can spend ${formatThe(funds)}`;
+  }
+
+  private complete(run: Run, ending: Exclude<Ending, { kind: "never" }>): void {
+    const { success, output, reason } = this.resultOf(ending);
+    if (success) emitAgentsEvent(this.env, "RunCompleted", { run_id: eventId(run), output });
+    else emitAgentsEvent(this.env, "RunFailed", { run_id: eventId(run), reason });
+    const blockNumber = BigInt(this.env.blocks.number());
+    this.end({ ...run, status: "completed", reason, result: { success, output, blockNumber } });
+  }
+
+  private expire(run: Run): void {
+    const unstarted = this.obstacle(run) ?? "its TTL left it no block to start in";
+    emitAgentsEvent(this.env, "RunExpired", { run_id: eventId(run) });
+    this.end({ ...run, status: "expired", reason: run.status === "queued" ? unstarted : "the run outlasted its TTL" });
+  }
+
+  private end(run: Run): void {
+    this.save(run);
+    for (const listener of this.endListeners) listener(run);
+  }
+
+  private save(run: Run): Run {
+    const needsNoBlock = isSettled(run) || (run.status === "running" && isParked(run) && run.endBy === Infinity);
+    this.runs.set(run.index, run);
+    this.agenda.set(run.index, needsNoBlock ? undefined : run);
+    return run;
+  }
+
+  /** Oldest first. */
+  private scheduled(matches: (run: Run) => boolean): Run[] {
+    const runs: Run[] = [];
+    for (const run of this.agenda.values()) if (matches(run)) runs.push(run);
+    return runs.sort((first, second) => first.index - second.index);
+  }
+}
+
+function deadline(run: Run): number {
+  return run.status === "queued" ? run.startBy : run.endBy;
+}
+
+function isParked({ step }: Run): boolean {
+  return step.kind === "never" || step.kind === "manual" || step.kind === "broken";
+}
+
+function eventId({ agent, seq }: Run): { agent: AccountId; seq: bigint } {
+  return { agent, seq };
+}
+
+function readPrompt(input: Uint8Array, acceptBareText: boolean): { prompt?: string; refusal?: string } {
+  try {
+    return decodeAgentInput(input);
+  } catch (error) {
+    if (!(error instanceof InvalidAgentInputError)) throw error;
+    return acceptBareText ? { prompt: asBuffer(input).toString() } : { refusal: error.message };
+  }
+}

@@ -1,0 +1,26 @@
+import { PLACEHOLDER_ANSWER, type Script, type Step } from "../../protocol/simulation";
+import type { AccountId } from "../../protocol/types";
+import type { State, Table } from "../ledger/state";
+import type { Agent } from "./agents";
+
+/** What each agent will do, in place of a model. It is state, so a snapshot rewinds a sequence too. */
+export class Scripts {
+  private readonly scripts: Table<AccountId, { script: Script; taken: number }>;
+
+  constructor(state: State) {
+    this.scripts = state.table();
+  }
+
+  set(agent: AccountId, script: Script): void {
+    this.scripts.set(agent, { script, taken: 0 });
+  }
+
+  takeStep(agent: Agent): Step {
+    const entry = this.scripts.get(agent.account);
+    if (entry === undefined) return { kind: "answer", output: Buffer.from(PLACEHOLDER_ANSWER) };
+    const { script, taken } = entry;
+    if (taken >= script.steps.length) return script.rest;
+    this.scripts.set(agent.account, { script, taken: taken + 1 });
+    return script.steps[taken];
+  }
+}
