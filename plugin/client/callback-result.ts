@@ -1,0 +1,90 @@
+import {
+  type AgentRequest,
+  type CallbackCost,
+  type CallbackFailure,
+  type CallbackLog,
+  isSettled,
+} from "../protocol/requests";
+import { describeRevert } from "../protocol/revert";
+import { decodeAgentOutput } from "../protocol/structured-value";
+import type { Hex } from "../protocol/types";
+import type { ClientContext } from "./context";
+import {
+  CallbackDepositError,
+  CallbackOutOfWeightError,
+  CallbackRevertedError,
+  CallbackTimeoutError,
+  type RequestError,
+  RequestExpiredError,
+} from "./errors";
+
+/** A finished round trip. */
+export interface CallbackResult {
+  requestId: bigint;
+  runId: bigint;
+  /** Whether the run completed, as the callback was told. */
+  success: boolean;
+  output: Hex;
+  /** `output` as text. */
+  text: string;
+  /** Why the run failed, where it did and the chain says. */
+  reason?: string;
+  /** The events emitted during the callback, which `eth_getLogs` does not show. */
+  logs: CallbackLog[];
+  /** The block of the callback. */
+  blockNumber: bigint;
+  /** An estimate. The deposit is in planck. All zero for a request that names no callback. */
+  cost: CallbackCost;
+  /** The requests made during the callback. */
+  nextRequestIds: bigint[];
+  /** The request, as it stands now. */
+  request: AgentRequest;
+}
+
+/** Turns a request that is no longer waited for into its result, or throws why it has none. */
+export async function resultOf(context: ClientContext, request: AgentRequest): Promise<CallbackResult> {
+  const { requestId, runId, result, attempt, reason } = request;
+  if (!isSettled(request)) throw new CallbackTimeoutError(request);
+  if (attempt?.failure !== undefined) throw await errorOf(context, request, attempt.failure);
+  const blockNumber = attempt?.blockNumber ?? result?.blockNumber;
+  if (blockNumber === undefined) throw new RequestExpiredError(request);
+
+  const output = result?.output ?? "0x";
+  return {
+    requestId,
+    runId,
+    success: result?.success ?? false,
+    output,
+    text: decodeAgentOutput(output),
+    reason,
+    logs: attempt?.logs ?? [],
+    blockNumber,
+    cost: attempt?.cost ?? { refTime: 0n, proofSize: 0n, storageDeposit: 0n },
+    nextRequestIds: attempt?.requestIds ?? [],
+    request,
+  };
+}
+
+export async function errorOf(
+  context: ClientContext,
+  request: AgentRequest,
+  failure: CallbackFailure,
+): Promise<RequestError> {
+  switch (failure.kind) {
+    case "reverted":
+      return new CallbackRevertedError(
+        request,
+        describeRevert(failure.data, await context.getErrorAbi()),
+        failure.data,
+      );
+    case "halted":
+      return new CallbackRevertedError(request, {
+        errorName: failure.error,
+        reason: `${failure.error}: ${failure.detail}`,
+      });
+    case "out-of-weight":
+      return new CallbackOutOfWeightError(request, failure);
+    case "deposit":
+      return new CallbackDepositError(request, failure);
+  }
+}

@@ -1,0 +1,71 @@
+import { resolve } from "node:path";
+
+import { type InlineAgent, readAgent } from "../agents";
+import type { CallbackResult } from "../client/callback-result";
+import { bindActions, type TheseusActions } from "../client/client";
+import type { TransactionLike } from "../client/get-requests";
+import { waitForCallback } from "../client/wait-for-callback";
+import type { Assumptions } from "../protocol/assumptions";
+import type { AgentRequest } from "../protocol/requests";
+import { type Connection, simulationFor } from "./connection";
+import { type CallbackEstimate, estimateCallback } from "./estimate-callback";
+import { inject } from "./inject";
+import { type Reply, toEnding } from "./responder";
+import { registerTestAgent, type TestAgent, type TestAgentOptions } from "./test-agent";
+
+/** `hre.theseus`. */
+export interface TheseusHelpers extends Omit<TheseusActions, "registerAgent"> {
+  /** Whether this is the embedded chain, in this process or behind `hardhat node`, and not a real one. */
+  readonly isSimulated: boolean;
+
+  /** Behaviours to pass as a responder: a failed run, a delay, a sequence and so on. */
+  readonly inject: typeof inject;
+
+  /**
+   * Registers an agent from its directory, relative to the project's root, or inline. Registering an identical agent
+   * again returns the existing one, with the new responder, and pays nothing.
+   *
+   * @example
+   * const judge = await hre.theseus.registerAgent("agents/judge", { respond: ({ prompt }) => "YES" });
+   */
+  registerAgent(agent: string | InlineAgent, options?: TestAgentOptions): Promise<TestAgent>;
+
+  /** The requests whose run has not ended, oldest first. Simulated chains only. */
+  getPendingRequests(): Promise<AgentRequest[]>;
+
+  /** Answers a pending request now, whatever its agent's responder, and waits for its callback. Simulated chains only. */
+  answerRequest(requestId: bigint, reply: Reply): Promise<CallbackResult>;
+
+  /** Dry-runs a pending request's callback with this answer, and recommends limits. Simulated chains only. */
+  estimateCallback(source: bigint | TransactionLike, answer: Reply): Promise<CallbackEstimate>;
+
+  /** The reading of each assumption that the chain now follows. Simulated chains only. */
+  getAssumptions(): Promise<Assumptions>;
+
+  /** Switches assumptions to other readings. A revert to a snapshot switches them back. Simulated chains only. */
+  assume(changes: Partial<Assumptions>): Promise<void>;
+}
+
+export function createHelpers(connection: Connection, projectRoot: string): TheseusHelpers {
+  return {
+    ...bindActions(connection),
+    get isSimulated() {
+      return connection.isSimulated;
+    },
+    inject,
+    registerAgent: async (agent, options) =>
+      registerTestAgent(
+        connection,
+        typeof agent === "string" ? readAgent(resolve(projectRoot, agent)) : agent,
+        options,
+      ),
+    getPendingRequests: async () => simulationFor(connection, "getPendingRequests").getPendingRequests(),
+    async answerRequest(requestId, reply) {
+      await simulationFor(connection, "answerRequest").endRequest(requestId, toEnding(reply));
+      return waitForCallback(connection, requestId);
+    },
+    estimateCallback: (source, answer) => estimateCallback(connection, source, answer),
+    getAssumptions: async () => simulationFor(connection, "getAssumptions").getAssumptions(),
+    assume: async (changes) => simulationFor(connection, "assume").setAssumptions(changes),
+  };
+}

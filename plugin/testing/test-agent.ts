@@ -1,0 +1,59 @@
+import type { AgentDefinition, InlineAgent } from "../agents";
+import { InvalidArgumentError } from "../client/errors";
+import { readAmount, registerAgent, type RegisteredAgent, type RegisterOptions } from "../client/register-agent";
+import { PLACEHOLDER_ANSWER } from "../protocol/simulation";
+import { quote } from "../protocol/terminal-text";
+import { type Connection, simulationFor } from "./connection";
+import { isFailure } from "./inject";
+import { type Responder, toScript } from "./responder";
+
+export interface TestAgentOptions extends RegisterOptions {
+  /** What answers on a simulated chain. A real chain ignores it, since its model answers. Default: a placeholder. */
+  respond?: Responder;
+  /** Blocks from a request to its callback on a simulated chain. Default: 10. */
+  delayBlocks?: number;
+}
+
+const OPTION_NAMES: readonly string[] = ["respond", "delayBlocks", "mode", "endowment", "salt"];
+
+export interface TestAgent extends RegisteredAgent {
+  /** Replaces the responder, for the requests made from now on. */
+  respond(responder: Responder, options?: { delayBlocks?: number }): Promise<void>;
+  /** Its requests wait in the queue until it is activated or they expire. Simulated chains only. */
+  deactivate(): Promise<void>;
+  activate(): Promise<void>;
+  /** Sets what it can spend: text such as `"5 THE"`, or planck. With `0n` it is unfunded. Simulated chains only. */
+  setBalance(amount: string | bigint): Promise<void>;
+}
+
+export async function registerTestAgent(
+  connection: Connection,
+  source: InlineAgent | AgentDefinition,
+  options: TestAgentOptions = {},
+): Promise<TestAgent> {
+  const unknown = Object.keys(options).find((name) => !OPTION_NAMES.includes(name));
+  if (unknown !== undefined) {
+    throw new InvalidArgumentError(`registerAgent has no option ${quote(unknown)}. Use ${OPTION_NAMES.join(", ")}.`);
+  }
+  const scriptOf = (responder: Responder, delayBlocks = options.delayBlocks) => {
+    if (isFailure(responder)) simulationFor(connection, "Injecting a failure");
+    return toScript(responder, delayBlocks);
+  };
+  // Read first, so that a bad responder costs no registration.
+  const isScripted = options.respond !== undefined || options.delayBlocks !== undefined;
+  const script = isScripted ? scriptOf(options.respond ?? PLACEHOLDER_ANSWER) : undefined;
+
+  const agent = await registerAgent(connection, source, options);
+  const { id } = agent;
+  if (script !== undefined) await connection.simulation?.setScript(id, script);
+  return {
+    ...agent,
+    async respond(responder, { delayBlocks } = {}) {
+      const next = scriptOf(responder, delayBlocks);
+      await connection.simulation?.setScript(id, next);
+    },
+    deactivate: async () => simulationFor(connection, "deactivate").setAgentActive(id, false),
+    activate: async () => simulationFor(connection, "activate").setAgentActive(id, true),
+    setBalance: async (amount) => simulationFor(connection, "setBalance").setAgentBalance(id, readAmount(amount)),
+  };
+}
