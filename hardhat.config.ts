@@ -1,4 +1,4 @@
-import { TASK_COMPILE_SOLIDITY_GET_SOURCE_PATHS } from "hardhat/builtin-tasks/task-names";
+import { TASK_COMPILE_SOLIDITY_GET_SOURCE_PATHS, TASK_TEST_GET_TEST_FILES } from "hardhat/builtin-tasks/task-names";
 import { type HardhatUserConfig, subtask } from "hardhat/config";
 import path from "node:path";
 import "hardhat-theseus";
@@ -9,6 +9,12 @@ const MORE_SOURCES = ["interfaces", "test/contracts"];
 subtask(TASK_COMPILE_SOLIDITY_GET_SOURCE_PATHS, async (_, { config: { paths } }, runSuper) => {
   const folders = [paths.sources, ...MORE_SOURCES.map((folder) => path.join(paths.root, folder))];
   return (await Promise.all(folders.map((sourcePath) => runSuper({ sourcePath })))).flat();
+});
+
+// Hardhat would also load the support files and benchmarks under test/.
+subtask(TASK_TEST_GET_TEST_FILES, async (args, _, runSuper) => {
+  const files: string[] = await runSuper(args);
+  return files.filter((file) => file.endsWith(".test.ts"));
 });
 
 const config: HardhatUserConfig = {

@@ -1,8 +1,17 @@
-import { extendConfig } from "hardhat/config";
+import { extendConfig, extendEnvironment } from "hardhat/config";
 import "@nomicfoundation/hardhat-viem";
 
 import "./hardhat/compile";
 import { resolveTheseusConfig } from "./hardhat/config";
+import { extendWithTheseus } from "./hardhat/environment";
+import "./hardhat/type-extensions";
 
 extendConfig(resolveTheseusConfig);
+extendEnvironment(extendWithTheseus);
+
 export type { PolkaVmArtifact, ResolcUserConfig } from "./hardhat/compile";
+export type { TheseusUserConfig } from "./hardhat/config";
+export type { RunContext } from "./protocol/simulation";
+export type { TheseusHelpers } from "./testing/helpers";
+export type { Reply, Responder } from "./testing/responder";
+export type { TestAgent, TestAgentOptions } from "./testing/test-agent";

@@ -10,3 +10,6 @@ export const TESTNET_NETWORK = "theseus-testnet";
 export function isTheseusNetwork(network: NetworkConfig): boolean {
   return network.chainId === CHAIN_ID;
 }
+
+/** Hardhat wants a URL for every network. This one stands for none, and is never dialled. */
+export const NO_URL = "http://no-url.invalid";
