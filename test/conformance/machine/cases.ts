@@ -51,7 +51,7 @@ function mutate(random: Random, blob: Uint8Array): Uint8Array {
       bytes.length - random.between(1, 40),
     ]);
     if (random.oneIn(12)) bytes.splice(at, random.below(3), ...random.bytes(random.below(4)));
-    else if (random.oneIn(12)) bytes.fill(0, at, at + random.between(2, 4));
+    else if (random.oneIn(10)) bytes.fill(0, at, at + random.between(2, 4));
     else if (random.oneIn(2)) bytes[at] ^= 1 << random.below(8);
     else bytes[at] = random.pick([0, 1, 0x80, 0xff, random.below(256)]);
   }
