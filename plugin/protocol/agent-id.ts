@@ -39,6 +39,6 @@ export function modelIdFromTag(tag: string): Hex {
   return blake2b256(utf8ToBytes(tag));
 }
 
-function blake2b256(bytes: Uint8Array): Hex {
+export function blake2b256(bytes: Uint8Array): Hex {
   return encodeHex(blake2b(bytes, { dkLen: 32 }));
 }

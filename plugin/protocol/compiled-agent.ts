@@ -148,6 +148,10 @@ export function encodeCompiledAgent(agent: CompiledAgent): Hex {
   return encodeHex(compiledAgent.enc(agent));
 }
 
+export function encodeTypeSpec(type: TypeSpec): Uint8Array {
+  return typeSpec.enc(type);
+}
+
 /** Decodes a whole payload. It must be canonical, and use only the parts of the format that are public. */
 export function decodeCompiledAgent(payload: Hex | Uint8Array): CompiledAgent {
   const bytes = toBytes(payload, "payload");

@@ -44,6 +44,10 @@ export class Balances {
     return this.accounts.get(id);
   }
 
+  accountIds(): AccountId[] {
+    return Array.from(this.accounts.entries(), ([id]) => id);
+  }
+
   exists(id: AccountId): boolean {
     return this.accounts.has(id);
   }

@@ -66,6 +66,10 @@ export class Accounts {
     return this.mapped.get(address) ?? fallbackActor(address);
   }
 
+  mappedAddresses(): Address[] {
+    return Array.from(this.mapped.values(), ({ address }) => address);
+  }
+
   isMapped(actor: Actor): boolean {
     return actor.isEthDerived || this.mapped.has(actor.address);
   }

@@ -69,6 +69,14 @@ export class CodeStore {
     return this.stored.has(hash);
   }
 
+  find(hash: Hex): StoredCode | undefined {
+    return this.stored.get(hash);
+  }
+
+  all(): StoredCode[] {
+    return [...this.stored.values()];
+  }
+
   /** Code that is already there costs nothing. */
   upload(blob: Uint8Array, owner: AccountId, payer: Payer, meter: Meter): Code {
     const code = Code.from(blob);

@@ -24,15 +24,18 @@ export interface EthRequest {
   overhead: Overhead;
 }
 
-const UPLOAD_CODE_CALL_INDEX = 4;
+/** The two bytes that start a runtime call. */
+export type CallIndex = readonly [pallet: number, call: number];
 
-export function toEthRequest(transaction: EthCall, nonce: number): EthRequest {
+export const UPLOAD_CODE_INDEX: CallIndex = [REVIVE_PALLET_INDEX, 4];
+
+export function toEthRequest(transaction: EthCall, nonce: number, uploadIndex: CallIndex): EthRequest {
   const length = transaction.encodedLength ?? signedLengthBound(transaction, nonce);
   if (length > MAX_TRANSACTION_BYTES) {
     const detail = `The transaction has ${figure(length)} bytes, and the limit is ${figure(MAX_TRANSACTION_BYTES)}. Send less data.`;
     throw refusal("Oversized", detail);
   }
-  const [action, weight] = toAction(transaction, length);
+  const [action, weight] = toAction(transaction, length, uploadIndex);
   // The transaction travels in an extrinsic: a length, a version, the call's two indices, and another length.
   const body = 3 + compactLength(length) + length;
   const overhead = {
@@ -42,7 +45,7 @@ export function toEthRequest(transaction: EthCall, nonce: number): EthRequest {
   return { action, overhead };
 }
 
-function toAction({ to, value, data }: EthCall, length: number): [Action | Upload, Cost] {
+function toAction({ to, value, data }: EthCall, length: number, uploadIndex: CallIndex): [Action | Upload, Cost] {
   const dust = Number(hasDust(value));
   if (to === undefined) {
     const [code, input] = splitDeployment(data);
@@ -51,7 +54,7 @@ function toAction({ to, value, data }: EthCall, length: number): [Action | Uploa
   if (to !== RUNTIME_PALLETS_ADDRESS) return [{ to, input: data, value }, EXTRINSIC_COSTS.ethCall(dust)];
 
   if (value !== 0n) throw refusal("InvalidCall", "A transaction to the runtime's pallets cannot carry value.");
-  const upload = decodeUpload(data);
+  const upload = decodeUpload(data, uploadIndex);
   return [upload, plus(EXTRINSIC_COSTS.ethRuntimeCall(length), EXTRINSIC_COSTS.uploadCode(upload.blob.length))];
 }
 
@@ -64,8 +67,8 @@ function splitDeployment(data: Uint8Array): [code: Uint8Array, input: Uint8Array
   return [data.subarray(0, length), data.subarray(length)];
 }
 
-function decodeUpload(data: Uint8Array): Upload {
-  if (data[0] === REVIVE_PALLET_INDEX && data[1] === UPLOAD_CODE_CALL_INDEX) {
+function decodeUpload(data: Uint8Array, [pallet, call]: CallIndex): Upload {
+  if (data[0] === pallet && data[1] === call) {
     const [length, blobStart] = readCompact(data, 2);
     const [depositLimit, end] = readCompact(data, blobStart + Number(length));
     if (end === data.length) return { blob: data.subarray(blobStart, blobStart + Number(length)), depositLimit };
@@ -73,7 +76,7 @@ function decodeUpload(data: Uint8Array): Upload {
   throw refusal(
     "InvalidCall",
     `The only runtime call that the embedded chain takes in an Ethereum transaction is Revive.upload_code: the bytes ` +
-      `${REVIVE_PALLET_INDEX} and ${UPLOAD_CODE_CALL_INDEX}, the blob with its compact length, and a compact deposit limit.`,
+      `${pallet} and ${call}, the blob with its compact length, and a compact deposit limit.`,
   );
 }
 

@@ -3,7 +3,7 @@ import type { Cell } from "../ledger/state";
 import type { Actor } from "./accounts";
 import { figure, refusal, reviveError } from "./errors";
 import type { EthRequest, Upload } from "./eth-request";
-import { toEthRequest } from "./eth-request";
+import { toEthRequest, UPLOAD_CODE_INDEX } from "./eth-request";
 import type { Action, Executor } from "./executor";
 import { divideUp, GAS_PRICE, max, MAX_ETH_WEIGHT, min, PLANCK_PER_GAS, U64_MAX } from "./fees";
 import { planckToUnits, unitsToGas, unitsToPlanck, unitsToWeight, weightToUnits } from "./fees";
@@ -30,6 +30,7 @@ interface Run {
 
 /** Ethereum transactions: gas buys a credit, which pays for weight and deposits, and the rest goes back. */
 export class Ethereum {
+  uploadCodeIndex = UPLOAD_CODE_INDEX;
   private readonly credit: Cell<bigint>;
 
   constructor(private readonly executor: Executor) {
@@ -94,7 +95,8 @@ export class Ethereum {
     }
     // An impersonated address may have a native account behind it.
     const sender = this.executor.world.accounts.at(from);
-    const request = toEthRequest(transaction, this.executor.world.env.balances.nonce(sender.account));
+    const nonce = this.executor.world.env.balances.nonce(sender.account);
+    const request = toEthRequest(transaction, nonce, this.uploadCodeIndex);
     if (gas !== undefined && gas < intrinsicGas(request.overhead)) {
       const detail = `The transaction needs ${figure(intrinsicGas(request.overhead))} gas before it runs, and its limit is ${figure(gas)}. Raise it, or leave it out.`;
       throw refusal("GasTooLow", detail);

@@ -1,10 +1,11 @@
 import type { AccountId, Address, Hex } from "../../protocol/types";
 import { KEEP_ALIVE } from "../ledger/balances";
 import { actorOf, assertValueFits } from "./accounts";
-import { Code } from "./code";
+import { Code, type StoredCode } from "./code";
 import { EXISTENTIAL_DEPOSIT } from "./config";
 import { newContract } from "./contract";
 import { reviveError } from "./errors";
+import type { CallIndex } from "./eth-request";
 import { Ethereum } from "./ethereum";
 import type { Action } from "./executor";
 import { Executor } from "./executor";
@@ -57,6 +58,19 @@ export class Revive implements types.Observers {
     return this.world.codes.has(codeHash);
   }
 
+  storedCode(codeHash: Hex): StoredCode | undefined {
+    return this.world.codes.find(codeHash);
+  }
+
+  storedCodes(): StoredCode[] {
+    return this.world.codes.all();
+  }
+
+  /** For a runtime whose metadata numbers the pallet and its calls differently. */
+  setUploadCodeIndex(index: CallIndex): void {
+    this.ethereum.uploadCodeIndex = index;
+  }
+
   /**
    * Raises the sender's nonce, takes the fee and runs the transaction, whose own effects stay only if it succeeds.
    * Throws `Transaction.GasTooLow`, `GasPriceTooLow`, `InsufficientFunds`, `Oversized` or `InvalidCall` when no block
@@ -91,6 +105,10 @@ export class Revive implements types.Observers {
 
   isMapped(account: AccountId): boolean {
     return this.world.accounts.isMapped(actorOf(account));
+  }
+
+  mappedAddresses(): Address[] {
+    return this.world.accounts.mappedAddresses();
   }
 
   toAccountId(address: Address): AccountId {

@@ -1,10 +1,11 @@
 import { accountIdToAddress } from "../../protocol/account-id";
-import { deriveAgentId, hashPayload } from "../../protocol/agent-id";
+import { blake2b256, deriveAgentId, hashPayload } from "../../protocol/agent-id";
 import type { Registration } from "../../protocol/backend";
 import {
   type AgentMode,
   type CompiledAgent,
   decodeCompiledAgent,
+  encodeTypeSpec,
   InvalidPayloadError,
   modelIdsOf,
 } from "../../protocol/compiled-agent";
@@ -13,12 +14,21 @@ import type { AccountId, Address, Hex } from "../../protocol/types";
 import type { Table } from "../ledger/state";
 import { agentsError, emitAgentsEvent, type TheseusEnvironment } from "./environment";
 
+/** What the explorer shows of an agent. */
+export interface AgentProfile {
+  description: string;
+  avatarUri: string;
+  tags: string[];
+}
+
 export interface Agent extends CompiledAgent {
   account: AccountId;
   address: Address;
   mode: AgentMode;
   owner?: AccountId;
   compiledHash: Hex;
+  toolOperator?: AccountId;
+  profile?: AgentProfile;
 }
 
 /** The Agents pallet's register of agents. */
@@ -47,8 +57,9 @@ export class Agents {
 
   /** `register_ship_agent`. The caller rolls the state back if it throws. */
   register(deployer: AccountId, { mode, endowment, payload, salt }: Registration): Agent {
-    const compiled = decodePayload(payload, mode);
-    const compiledHash = hashPayload(payload);
+    const compiled = decodePayload(payload);
+    assertValidAgent(compiled, mode);
+    const { compiledHash } = compiled;
     const account = deriveAgentId({ deployer, compiledHash, salt });
     if (this.agents.has(account)) {
       throw agentsError(
@@ -61,7 +72,7 @@ export class Agents {
     if (endowment > 0n) balances.transfer(deployer, account, endowment, { keepAlive: true });
     if (assumptions.get().agentMapped) revive.mapAccount(account, { free: true });
     const owner = mode === "sovereign" ? undefined : deployer;
-    const agent: Agent = { ...compiled, account, address: accountIdToAddress(account), mode, owner, compiledHash };
+    const agent: Agent = { ...compiled, account, address: accountIdToAddress(account), mode, owner };
     this.agents.set(account, agent);
     emitAgentsEvent(this.env, "Registered", {
       agent_id: account,
@@ -73,6 +84,8 @@ export class Agents {
       version: agent.version,
       endowment,
       tools_count: agent.tools.length,
+      system_prompt_hash: blake2b256(Buffer.from(agent.systemPrompt)),
+      input_schema_hash: agent.inputSchema && blake2b256(encodeTypeSpec(agent.inputSchema)),
       models: modelIdsOf(agent),
     });
     return agent;
@@ -83,14 +96,15 @@ export class Agents {
   }
 }
 
-function decodePayload(payload: Hex, mode: AgentMode): CompiledAgent {
-  let compiled: CompiledAgent;
+export function decodePayload(payload: Hex): CompiledAgent & { compiledHash: Hex } {
   try {
-    compiled = decodeCompiledAgent(payload);
+    return { ...decodeCompiledAgent(payload), compiledHash: hashPayload(payload) };
   } catch (error) {
     throw error instanceof InvalidPayloadError ? agentsError("InvalidMessageEncoding", error.message) : error;
   }
-  const refusal = findRegistrationError(compiled, mode);
+}
+
+export function assertValidAgent(agent: CompiledAgent, mode: AgentMode): void {
+  const refusal = findRegistrationError(agent, mode);
   if (refusal !== undefined) throw agentsError(refusal.name, refusal.message);
-  return compiled;
 }

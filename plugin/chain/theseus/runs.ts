@@ -8,11 +8,17 @@ import type { AccountId, Hex } from "../../protocol/types";
 import { asBuffer, toHex } from "../bytes";
 import type { List, Table } from "../ledger/state";
 import type { Agents } from "./agents";
-import { emitAgentsEvent, type TheseusEnvironment } from "./environment";
+import { agentsError, emitAgentsEvent, type TheseusEnvironment } from "./environment";
 import type { Scripts } from "./scripts";
 
 /** The chain's documented limit on a model's output. */
 const MAX_OUTPUT_BYTES = 1024 * 1024;
+
+/** A run as the pallet's calls and events name it. */
+export interface RunKey {
+  agent: AccountId;
+  seq: bigint;
+}
 
 export interface RunOrder {
   agent: AccountId;
@@ -20,6 +26,8 @@ export interface RunOrder {
   trigger: "ContractRequest" | "Extrinsic";
   /** Pays the run's fee when it starts. */
   payer: AccountId;
+  /** The account that signed its `call_agent`. */
+  caller?: AccountId;
   ttlBlocks?: number;
   requestId?: bigint;
 }
@@ -50,6 +58,7 @@ export interface Run extends RunOrder {
 export class Runs {
   private readonly runs: List<Run>;
   private readonly nextSeqs: Table<AccountId, bigint>;
+  private readonly indicesByKey: Table<string, number>;
   /** The runs that some coming block will act on, which keeps a block's work apart from how many merely wait. */
   private readonly agenda: Table<number, Run>;
   private readonly endListeners: ((run: Run) => void)[] = [];
@@ -61,11 +70,21 @@ export class Runs {
   ) {
     this.runs = env.state.list();
     this.nextSeqs = env.state.table();
+    this.indicesByKey = env.state.table();
     this.agenda = env.state.table();
+  }
+
+  get count(): number {
+    return this.runs.length;
   }
 
   get(index: number): Run {
     return this.runs.at(index) as Run;
+  }
+
+  find({ agent, seq }: RunKey): Run | undefined {
+    const index = this.indicesByKey.get(agent + seq);
+    return index === undefined ? undefined : this.get(index);
   }
 
   nextSeq(agent: AccountId): bigint {
@@ -77,26 +96,24 @@ export class Runs {
   }
 
   queue(order: RunOrder): Run {
-    const { runIdScope, latencyBlocks, ttlBounds, input } = this.env.assumptions.get();
-    const scripted = this.scripts.takeStep(this.agents.get(order.agent));
-    const { prompt, refusal } = readPrompt(order.input, input === "lenient");
+    const { runIdScope, ttlBounds } = this.env.assumptions.get();
+    const plan = this.plan(order.agent, order.input);
     const index = this.runs.length;
     const seq = this.nextSeq(order.agent);
     const queuedAt = this.env.blocks.number();
     const startBy = queuedAt + (order.ttlBlocks ?? Infinity);
     this.nextSeqs.set(order.agent, seq + 1n);
+    this.indicesByKey.set(order.agent + seq, index);
     return this.save({
       ...order,
+      ...plan,
       index,
       seq,
       runId: runIdScope === "global" ? BigInt(index) : seq,
-      prompt,
       queuedAt,
       startBy,
       endBy: ttlBounds === "end" ? startBy : Infinity,
       dueAt: Infinity,
-      step: refusal === undefined ? scripted : { kind: "fail", reason: refusal },
-      delayBlocks: scripted.delayBlocks ?? latencyBlocks,
       status: "queued",
     });
   }
@@ -105,11 +122,30 @@ export class Runs {
   startQueued(): void {
     const block = this.env.blocks.head + 1;
     for (const run of this.scheduled((run) => run.status === "queued" && block <= run.startBy)) {
-      if (this.obstacle(run) !== undefined) continue;
-      this.env.balances.transfer(run.payer, AGENTS_PALLET_ACCOUNT, RUN_FEE, { keepAlive: true });
-      this.save({ ...run, status: "running", dueAt: block - 1 + run.delayBlocks });
-      emitAgentsEvent(this.env, "RunStarted", { run_id: eventId(run), trigger: run.trigger });
+      if (this.obstacle(run) === undefined) this.start(run, block - 1);
     }
+  }
+
+  /** Starts a run in the block being built. The caller rolls the state back if it throws. */
+  startNow(order: RunOrder): Run {
+    const run = this.queue(order);
+    if (run.step.kind === "expire") return run;
+    const obstacle = this.obstacle(run);
+    if (obstacle !== undefined) throw agentsError("InsufficientRunBudget", `The run cannot start: ${obstacle}.`);
+    return this.start(run, run.queuedAt);
+  }
+
+  /** Gives a running run new input, and its agent's next step. */
+  resume(run: Run, input: Uint8Array): void {
+    const plan = this.plan(run.agent, input);
+    const step = plan.step.kind === "expire" ? ({ kind: "never" } as const) : plan.step;
+    this.save({ ...run, ...plan, step, input, dueAt: this.env.blocks.number() + plan.delayBlocks });
+    emitAgentsEvent(this.env, "RunResumed", { run_id: eventId(run) });
+  }
+
+  cancel(run: Run, reason: string): void {
+    emitAgentsEvent(this.env, "RunCancelled", { run_id: eventId(run) });
+    this.end({ ...run, status: "cancelled", reason });
   }
 
   /** The runs whose responder must answer before the next block. */
@@ -179,6 +215,21 @@ export class Runs {
     return { success: true, output: toHex(isWrapped ? encodeWrappedOutput(ending.output) : ending.output) };
   }
 
+  private plan(agent: AccountId, input: Uint8Array): Pick<Run, "prompt" | "step" | "delayBlocks"> {
+    const assumed = this.env.assumptions.get();
+    const scripted = this.scripts.takeStep(this.agents.get(agent));
+    const { prompt, refusal } = readPrompt(input, assumed.input === "lenient");
+    const step = refusal === undefined ? scripted : ({ kind: "fail", reason: refusal } as const);
+    return { prompt, step, delayBlocks: scripted.delayBlocks ?? assumed.latencyBlocks };
+  }
+
+  /** Its delay counts from the block `since`. */
+  private start(run: Run, since: number): Run {
+    this.env.balances.transfer(run.payer, AGENTS_PALLET_ACCOUNT, RUN_FEE, { keepAlive: true });
+    emitAgentsEvent(this.env, "RunStarted", { run_id: eventId(run), trigger: run.trigger });
+    return this.save({ ...run, status: "running", dueAt: since + run.delayBlocks });
+  }
+
   private obstacle(run: Run): string | undefined {
     if (run.step.kind === "expire") return "the agent is scripted never to start it";
     if (!this.agents.get(run.agent).active) return "the agent is inactive";
@@ -230,7 +281,7 @@ function isParked({ step }: Run): boolean {
   return step.kind === "never" || step.kind === "manual" || step.kind === "broken";
 }
 
-function eventId({ agent, seq }: Run): { agent: AccountId; seq: bigint } {
+function eventId({ agent, seq }: Run): RunKey {
   return { agent, seq };
 }
 

@@ -1,0 +1,114 @@
+import type { Registration } from "../../protocol/backend";
+import type { AgentTool } from "../../protocol/compiled-agent";
+import { MAX_DESCRIPTION_BYTES, MAX_TAG_BYTES, MAX_TAGS } from "../../protocol/registration";
+import { isSettled } from "../../protocol/requests";
+import type { AccountId, Hex } from "../../protocol/types";
+import { KEEP_ALIVE } from "../ledger/balances";
+import type { PalletError } from "../ledger/pallet-error";
+import type { Runtime } from "../runtime";
+import { type Agent, type AgentProfile, assertValidAgent, decodePayload } from "./agents";
+import { agentsError, emitAgentsEvent } from "./environment";
+import type { Run, RunKey } from "./runs";
+
+// The Agents pallet's calls. Each takes the account that signed it, and the caller rolls the state back if it throws.
+
+/** What `update_agent` replaces. A field left out stays as it is. */
+export interface AgentUpdate {
+  name?: string;
+  systemPrompt?: string;
+  tools?: AgentTool[];
+  /** A payload whose graph replaces the agent's. */
+  compiled?: Hex;
+  toolOperator?: AccountId;
+  active?: boolean;
+  /** Zero clears the schedule. */
+  scheduleIntervalBlocks?: number;
+}
+
+export function registerShipAgent({ agents }: Runtime, signer: AccountId, registration: Registration): Agent {
+  return agents.register(signer, registration);
+}
+
+/** The run starts within the call. Its caller pays for a managed agent's run; any other agent pays for its own. */
+export function callAgent(runtime: Runtime, signer: AccountId, id: AccountId, value: bigint, input: Uint8Array): Run {
+  const { active, mode } = runtime.agents.get(id);
+  if (!active)
+    throw agentsError("AgentInactive", "The agent is inactive. Its owner can activate it with update_agent.");
+  runtime.balances.transfer(signer, id, value, KEEP_ALIVE);
+  const payer = mode === "managed" ? signer : id;
+  return runtime.runs.startNow({ agent: id, input, trigger: "Extrinsic", payer, caller: signer });
+}
+
+export function updateAgent(runtime: Runtime, signer: AccountId, id: AccountId, update: AgentUpdate): void {
+  const agent = runtime.agents.get(id);
+  if (signer !== agent.owner) throw notOwner(agent, "update it");
+  const updated: Agent = {
+    ...agent,
+    ...(update.compiled === undefined ? {} : graphOf(update.compiled, agent)),
+    name: update.name ?? agent.name,
+    systemPrompt: update.systemPrompt ?? agent.systemPrompt,
+    tools: update.tools ?? agent.tools,
+    toolOperator: update.toolOperator ?? agent.toolOperator,
+    active: update.active ?? agent.active,
+    schedule: scheduleOf(agent, update.scheduleIntervalBlocks),
+  };
+  assertValidAgent(updated, agent.mode);
+  runtime.agents.change(id, updated);
+  emitAgentsEvent(runtime, "Updated", { agent_id: id, version: updated.version });
+}
+
+export function setAgentMetadata(runtime: Runtime, signer: AccountId, id: AccountId, profile: AgentProfile): void {
+  const agent = runtime.agents.get(id);
+  if (signer !== agent.owner && signer !== id) throw notOwner(agent, "set its profile");
+  const { description, tags } = profile;
+  assertAtMost("DescriptionTooLong", Buffer.byteLength(description), MAX_DESCRIPTION_BYTES, "bytes in a description");
+  assertAtMost("TooManyTags", tags.length, MAX_TAGS, "tags");
+  for (const tag of tags) assertAtMost("TagTooLong", Buffer.byteLength(tag), MAX_TAG_BYTES, "bytes in a tag");
+  runtime.agents.change(id, { profile });
+  emitAgentsEvent(runtime, "MetadataSet", { agent_id: id });
+}
+
+export function cancelRun(runtime: Runtime, signer: AccountId, key: RunKey): void {
+  runtime.runs.cancel(controlledRun(runtime, signer, key), `${signer} cancelled it`);
+}
+
+/** With no model to ask for input, the only runs that wait for it are those scripted as `manual`. */
+export function resumeAgentRun(runtime: Runtime, signer: AccountId, key: RunKey, input: Uint8Array): void {
+  const run = controlledRun(runtime, signer, key);
+  if (run.status !== "running" || run.step.kind !== "manual") {
+    throw agentsError(
+      "RunNotWaitingForInput",
+      `Run ${key.seq} does not wait for input, so there is nothing to resume.`,
+    );
+  }
+  runtime.runs.resume(run, input);
+}
+
+/** An unfinished run, which its agent's owner and whoever called for it may cancel or resume. */
+function controlledRun({ agents, runs }: Runtime, signer: AccountId, key: RunKey): Run {
+  const agent = agents.get(key.agent);
+  const run = runs.find(key);
+  if (run === undefined) throw agentsError("RunNotFound", `The agent ${key.agent} has no run ${key.seq}.`);
+  if (signer !== agent.owner && signer !== run.caller) throw notOwner(agent, "control a run that another started");
+  if (isSettled(run)) throw agentsError("RunAlreadyEnded", `Run ${key.seq} is already ${run.status}.`);
+  return run;
+}
+
+function graphOf(payload: Hex, { version }: Agent): Partial<Agent> {
+  const { entry, stateFields, nodes, inputSchema, compiledHash } = decodePayload(payload);
+  return { entry, stateFields, nodes, inputSchema, compiledHash, version: version + 1 };
+}
+
+function scheduleOf({ schedule }: Agent, intervalBlocks: number | undefined): Agent["schedule"] {
+  if (intervalBlocks === undefined) return schedule;
+  return intervalBlocks === 0 ? undefined : { intervalBlocks, allowParallel: schedule?.allowParallel ?? false };
+}
+
+function notOwner({ owner }: Agent, action: string): PalletError {
+  const who = owner === undefined ? "The agent is sovereign, so no other account" : `No account but its owner ${owner}`;
+  return agentsError("NotAgentOwner", `${who} can ${action}.`);
+}
+
+function assertAtMost(error: string, found: number, limit: number, what: string): void {
+  if (found > limit) throw agentsError(error, `A profile may have ${limit} ${what}, not ${found}.`);
+}
