@@ -1,0 +1,29 @@
+import os from "node:os";
+
+import { createProjects } from "./contenders";
+import { benchInProcess } from "./in-process";
+import { formatCells, formatRow } from "./rows";
+
+const GROUPS = { chain: benchInProcess };
+
+/** `npm run bench` runs every group, and `npm run bench -- chain` just that one. */
+async function main(names: string[]): Promise<void> {
+  const unknown = names.find((name) => !Object.hasOwn(GROUPS, name));
+  if (unknown !== undefined) throw new Error(`No group ${unknown}. Use any of: ${Object.keys(GROUPS).join(", ")}.`);
+
+  console.log(`Node ${process.version}, ${os.availableParallelism()} cores of ${os.cpus()[0].model}\n`);
+  const projects = await createProjects();
+  try {
+    console.log(formatCells(["Work", "Theseus", "Baseline", "Ratio", "Target"]));
+    for (const name of names.length > 0 ? names : Object.keys(GROUPS)) {
+      for await (const row of GROUPS[name](projects)) console.log(formatRow(row));
+    }
+  } finally {
+    for (const project of Object.values(projects)) project.remove();
+  }
+}
+
+main(process.argv.slice(2)).catch((error) => {
+  console.error(error);
+  process.exitCode = 1;
+});
