@@ -1,7 +1,7 @@
 import { extendProvider } from "hardhat/config";
-import { lazyObject } from "hardhat/plugins";
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
+import type { TheseusHelpers } from "../testing/helpers";
 import { isTheseusNetwork } from "./networks";
 import type { Session } from "./session";
 import { wrapViem } from "./viem";
@@ -11,7 +11,10 @@ export function extendWithTheseus(hre: HardhatRuntimeEnvironment): void {
   let session: Session | undefined;
   const open = (): Session => (session ??= (require("./session") as typeof import("./session")).openSession(hre));
 
-  hre.theseus = lazyObject(() => open().helpers);
+  // Hardhat's lazyObject captures a stack trace on every read, which costs a tenth of a round trip.
+  hre.theseus = new Proxy({} as TheseusHelpers, {
+    get: (_, name) => (typeof name === "string" && name !== "then" ? Reflect.get(open().helpers, name) : undefined),
+  });
   if (!isTheseusNetwork(hre.network.config)) return;
   // Registered this late because the mere presence of an extender changes how Hardhat Network prices transactions.
   extendProvider((provider, _config, name) => (name === hre.network.name ? open().serve(provider) : provider));
