@@ -4,6 +4,8 @@ pragma solidity ^0.8.20;
 import {IAgentCallback} from "../interfaces/IAgentCallback.sol";
 import {AGENTS, SYSTEM} from "../interfaces/Precompiles.sol";
 
+// On PolkaVM each word that Solidity encodes in memory takes some 400 bytes of code, so small calls are in assembly.
+
 /// @title The base of a contract that asks Theseus agents
 /// @notice Call `_requestAgent` and implement `_onAgentResult`. Each request is settled once: by the chain's callback
 /// up to its deadline, or by anyone's call to `timeOutAgentRequest` after it.
@@ -111,8 +113,16 @@ abstract contract AgentConsumer is IAgentCallback {
 
     /// @notice A step of the callback's sender check, which has to run in a frame of its own. It is of no other use.
     /// @param relay Whether to ask from one frame further down.
-    function probeRootCaller(bool relay) public view returns (bool) {
-        return relay ? AgentConsumer(_codeAddress).probeRootCaller(false) : SYSTEM.callerIsRoot();
+    /// @param question The selector of System's `callerIsRoot` or `callerIsOrigin`.
+    function probeCaller(bool relay, bytes4 question) public view returns (bool yes) {
+        (address target, bytes4 selector, uint256 size) = relay
+            ? (_codeAddress, this.probeCaller.selector, 68)
+            : (address(SYSTEM), question, 4);
+        _encodeProbe(selector, false, question);
+        assembly ("memory-safe") {
+            let ok := staticcall(gas(), target, 0, size, 0, 32)
+            yes := and(ok, eq(mload(0), 1))
+        }
     }
 
     /// @notice Asks an agent, on the terms of `_agentRequestOptions()`.
@@ -169,7 +179,7 @@ abstract contract AgentConsumer is IAgentCallback {
         return
             AgentRequestOptions({
                 callbackValue: 0,
-                refTime: 100e9,
+                refTime: 200e9,
                 proofSize: 2.5e6,
                 storageDepositLimit: 5e12,
                 ttlBlocks: 100,
@@ -192,26 +202,38 @@ abstract contract AgentConsumer is IAgentCallback {
     /// caller. Asked from here it would miss Root behind a proxy, and would take for Root any proxy that Root called,
     /// such as a forger's own callback contract. It is exact when the frame it inspects is a delegate frame of ours.
     /// @custom:oz-upgrades-unsafe-allow delegatecall
-    function _calledByRoot() private returns (bool) {
-        if (address(this) != _codeAddress) return probeRootCaller(true);
-        if (!probeRootCaller(false)) return false;
-        // solhint-disable-next-line avoid-low-level-calls
-        (bool ok, bytes memory answer) = _codeAddress.delegatecall(abi.encodeCall(this.probeRootCaller, (true)));
-        return ok && abi.decode(answer, (bool));
+    function _calledByRoot() private returns (bool isRoot) {
+        address code = _codeAddress;
+        bool behindProxy = address(this) != code;
+        isRoot = probeCaller(behindProxy, SYSTEM.callerIsRoot.selector);
+        if (behindProxy || !isRoot) return isRoot;
+
+        _encodeProbe(this.probeCaller.selector, true, SYSTEM.callerIsRoot.selector);
+        assembly ("memory-safe") {
+            let ok := delegatecall(gas(), code, 0, 68, 0, 32)
+            isRoot := and(ok, eq(mload(0), 1))
+        }
     }
 
     function _calledByChain(address agent) private view returns (bool) {
-        // Only the runtime can start a call as a contract. Without the test of the origin, any function that makes
-        // calls for its users could be pointed at onAgentCallback.
-        // solhint-disable-next-line avoid-tx-origin
-        if (msg.sender == address(this)) return tx.origin == address(this);
+        // Only the runtime can make this contract the origin. Without that test, any function that makes calls for its
+        // users could be pointed at onAgentCallback. System is asked because resolc warns at every use of tx.origin.
+        if (msg.sender == address(this)) return probeCaller(true, SYSTEM.callerIsOrigin.selector);
         return msg.sender == agent || msg.sender == address(AGENTS) || _isAgentCallbackSender(msg.sender);
+    }
+
+    /// @dev Writes the call to scratch space. Its last four bytes overlap the free memory pointer's top: both are zero.
+    function _encodeProbe(bytes4 selector, bool relay, bytes4 question) private pure {
+        assembly ("memory-safe") {
+            mstore(0, selector)
+            mstore(4, relay)
+            mstore(36, question)
+        }
     }
 
     function _agentRequest(uint256 requestId) private view returns (AgentRequestRecord storage) {
         AgentConsumerStorage storage state;
-        // solhint-disable-next-line no-inline-assembly
-        assembly {
+        assembly ("memory-safe") {
             state.slot := STORAGE_SLOT
         }
         return state.requests[requestId];

@@ -426,9 +426,12 @@ export const agentConsumerAbi = [
     type: "function",
   },
   {
-    inputs: [{ name: "relay", type: "bool" }],
-    name: "probeRootCaller",
-    outputs: [{ name: "", type: "bool" }],
+    inputs: [
+      { name: "relay", type: "bool" },
+      { name: "question", type: "bytes4" },
+    ],
+    name: "probeCaller",
+    outputs: [{ name: "yes", type: "bool" }],
     stateMutability: "view",
     type: "function",
   },
