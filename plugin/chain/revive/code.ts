@@ -17,7 +17,7 @@ import { rejectingInvalidPrograms, validateCode } from "./validate-code";
 import { COSTS } from "./weights";
 
 /** The most that the pallet's record of a blob takes when encoded. */
-const CODE_INFO_BYTES = 67;
+const CODE_INFO_BYTES = 65;
 
 /** A valid blob, and all that follows from its bytes alone. */
 export class Code {

@@ -92,14 +92,15 @@ function compactLength(value: number): number {
   return value < 2 ** 6 ? 1 : value < 2 ** 14 ? 2 : 4;
 }
 
-/** An EIP-1559 transaction's type, chain id, two prices, gas, empty access list and signature, at their longest. */
-const FIXED_FIELDS_BYTES = 1 + 3 + 7 + 6 + 9 + 1 + 67;
+const TYPE_BYTES = 1;
+/** An EIP-1559 transaction's chain id, two prices, gas, empty access list and signature, at their longest. */
+const FIXED_FIELDS_BYTES = 3 + 7 + 6 + 9 + 1 + 67;
 
 /** The length that the pallet assumes in a dry run, so that an estimate covers the transaction once it is signed. */
 function signedLengthBound({ to, value, data }: EthCall, nonce: number): number {
   const dataBytes = data.length === 1 && data[0] < 0x80 ? 1 : rlpHeaderLength(data.length) + data.length;
   const fields = FIXED_FIELDS_BYTES + rlpNumberLength(nonce + 1) + (to ? 21 : 1) + rlpNumberLength(value) + dataBytes;
-  return rlpHeaderLength(fields) + fields;
+  return TYPE_BYTES + rlpHeaderLength(fields) + fields;
 }
 
 function byteLength(value: number | bigint): number {

@@ -1,6 +1,7 @@
 import { WEI_PER_PLANCK } from "../../protocol/chain";
 import type { Cell } from "../ledger/state";
 import type { Actor } from "./accounts";
+import { GAS_SCALE } from "./config";
 import { figure, refusal, reviveError } from "./errors";
 import type { EthRequest, Upload } from "./eth-request";
 import { toEthRequest, UPLOAD_CODE_INDEX } from "./eth-request";
@@ -16,6 +17,7 @@ import type { Cost } from "./weights";
 import { EXTRINSIC_COSTS, greatest, least, minus, NO_COST, plus, toCost, toWeight } from "./weights";
 
 const WEIGHT_CAP = toCost(MAX_ETH_WEIGHT);
+const FULL_WEIGHT_GAS = weightToUnits(WEIGHT_CAP) / GAS_SCALE;
 
 interface Run {
   result: EthResult;
@@ -61,30 +63,40 @@ export class Ethereum {
   }
 
   dryRun(transaction: EthCall, observers: Observers): EthResult {
-    const [sender, request] = this.admit(transaction);
-    this.assertCanPay(sender, transaction.value + (transaction.gas ?? 0n) * GAS_PRICE);
+    const [sender, request] = this.admitTrial(transaction);
     return this.tryOut(sender, request, transaction.gas ?? U64_MAX, observers).result;
   }
 
-  /** One run is enough unless a contract looked at its gas. Then a second checks the figure, and only then a search. */
+  /** The very figure that the pallet's search arrives at, in one to three runs unless a contract demands spare gas. */
   estimate(transaction: EthCall): GasEstimate {
-    const [sender, request] = this.admit(transaction);
-    this.assertCanPay(sender, transaction.value);
-    const ceiling = transaction.gas ?? U64_MAX;
-    const { result, dependsOnGas } = this.tryOut(sender, request, ceiling, {});
-    if (result.outcome.status !== "success" || !dependsOnGas) return { ...result, gas: result.gasRequired };
+    const { gas: limit, gasPrice, value } = transaction;
+    const [sender, request] = this.admit({ ...transaction, gas: undefined });
+    const spare = this.assertCanPay(sender, value) - value;
+    const attempt = (gas: bigint): Run => this.tryOut(sender, request, gas, {});
 
-    const suffices = (gas: bigint): boolean =>
-      this.tryOut(sender, request, gas, {}).result.outcome.status === "success";
-    let [tooLittle, enough] = [result.gasRequired, result.gasRequired];
-    while (enough < ceiling && !suffices(enough)) [tooLittle, enough] = [enough, min(enough * 4n, ceiling)];
-    // To within 1.5%, as the pallet does.
-    while ((enough - tooLittle) * 1000n > enough * 15n && enough - tooLittle > 1n) {
-      const middle = (tooLittle + enough) / 2n;
-      if (suffices(middle)) enough = middle;
-      else tooLittle = middle;
+    // The pallet starts from the gas for a transaction's full weight, if the call gets by on that. It does so even if
+    // a callee ran out of gas and its caller carried on.
+    const isAllowed = limit === undefined || FULL_WEIGHT_GAS * GAS_PRICE <= spare;
+    let ceiling = FULL_WEIGHT_GAS;
+    let run = isAllowed && intrinsicGas(request.overhead) <= ceiling ? attempt(ceiling) : undefined;
+    if (run === undefined || !hasSucceeded(run) || run.result.gasRequired >= ceiling) {
+      ceiling = limit === undefined ? U64_MAX : min(limit, (gasPrice && spare / gasPrice) || limit);
+      if (limit !== undefined) this.admitTrial({ ...transaction, gas: ceiling });
+      run = attempt(ceiling);
     }
-    return { ...result, gas: min(enough, ceiling) };
+    const { result, dependsOnGas } = run;
+    if (!hasSucceeded(run)) return { ...result, gas: result.gasRequired };
+
+    const suffices = (gas: bigint): boolean => hasSucceeded(attempt(gas));
+    const lowest = searchGas(result.gasRequired, ceiling, () => true);
+    const gas = !dependsOnGas || suffices(lowest) ? lowest : searchGas(result.gasRequired, ceiling, suffices);
+    return { ...result, gas };
+  }
+
+  private admitTrial(transaction: EthCall): [Actor, EthRequest] {
+    const [sender, request] = this.admit(transaction);
+    this.assertCanPay(sender, transaction.value + (transaction.gas ?? 0n) * GAS_PRICE);
+    return [sender, request];
   }
 
   private admit(transaction: EthCall): [Actor, EthRequest] {
@@ -147,9 +159,9 @@ export class Ethereum {
     let execution = this.executor.execute({ origin: sender, payer, meter, bumpsNonce: false }, action, observers);
 
     const weight = plus(overhead.weight, meter);
-    const hasSucceeded = execution.outcome.status === "success";
-    const fee = feeFor(overhead, hasSucceeded ? minus(weight, EXTRINSIC_COSTS.ethRevertEvent) : weight);
-    if (hasSucceeded && fee > this.credit.get()) {
+    const isSuccess = execution.outcome.status === "success";
+    const fee = feeFor(overhead, isSuccess ? minus(weight, EXTRINSIC_COSTS.ethRevertEvent) : weight);
+    if (isSuccess && fee > this.credit.get()) {
       const detail = `Deposits left ${figure(this.credit.get())} planck for a fee of ${figure(fee)}. Raise the gas limit.`;
       execution = {
         ...execution,
@@ -196,6 +208,20 @@ export class Ethereum {
     };
     return { result, fee, rounding: 0n, change: this.credit.get() - fee, dependsOnGas: false };
   }
+}
+
+function hasSucceeded({ result }: Run): boolean {
+  return result.outcome.status === "success";
+}
+
+/** The pallet's binary search, which stops within 1.5% and never tries more than twice its lower bound. */
+function searchGas(low: bigint, high: bigint, suffices: (gas: bigint) => boolean): bigint {
+  while (low + 1n < high && ((high - low) * 1000n) / high > 15n) {
+    const middle = min((low + high) / 2n, low * 2n);
+    if (suffices(middle)) high = middle;
+    else low = middle;
+  }
+  return high;
 }
 
 function feeFor({ fixedFee }: Overhead, weight: Cost): bigint {

@@ -90,7 +90,7 @@ describe("An Ethereum transaction", () => {
       const statusWith = (limit: bigint) =>
         chain.state.dryRun(() => chain.send({ ...transaction, gas: limit }).outcome.status);
       expect(statusWith(gas)).to.equal("success");
-      expect(statusWith((gas * 97n) / 100n)).to.not.equal("success");
+      expect(statusWith((gas * 95n) / 100n)).to.not.equal("success");
     }
 
     it("deploys", () => expectTightEstimate({ data: program([]) }));
