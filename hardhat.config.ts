@@ -19,6 +19,8 @@ subtask(TASK_TEST_GET_TEST_FILES, async (args, _, runSuper) => {
 
 const config: HardhatUserConfig = {
   solidity: "0.8.24",
+  // To test under another compiler: see docs/fidelity.md.
+  resolc: process.env.RESOLC ? { settings: { resolcPath: process.env.RESOLC, solcPath: "solc" } } : undefined,
 };
 
 export default config;
