@@ -7,11 +7,22 @@ import type { Responders } from "./theseus/responders";
 /** Says which runs' responders a caller will wait for, however long they take. */
 type Patience = (runIndex: number) => boolean;
 
+/** Work that reaches blocks by another way than Ethereum RPC: a node's pool of Substrate extrinsics. */
+export interface ExtrinsicSource {
+  readonly hasReady: boolean;
+  /** Applies what is ready, in the block being built. */
+  applyReady(): void;
+}
+
 /**
  * Produces blocks. Building one is synchronous, so callers need no lock: the only waiting happens between blocks,
  * for responders.
  */
 export class Miner {
+  extrinsics?: ExtrinsicSource;
+  /** What a responder gets in place of one turn of the event loop, where it lives in another process. */
+  responderGraceMs?: number;
+
   constructor(
     private readonly runtime: Runtime,
     private readonly responders: Responders,
@@ -36,7 +47,8 @@ export class Miner {
    */
   async advance(limit: number, patience: Patience, interval: number = BLOCK_TIME_SECONDS): Promise<number> {
     const { blocks, runs, requests } = this.runtime;
-    const idle = requests.hasCallbacksOwed ? 0 : Math.min(runs.nextBlockWithWork() - blocks.head - 1, limit);
+    const isBusy = requests.hasCallbacksOwed || this.extrinsics?.hasReady;
+    const idle = isBusy ? 0 : Math.min(runs.nextBlockWithWork() - blocks.head - 1, limit);
     if (idle > 0) {
       blocks.append(() => EMPTY_BODY, idle, interval);
       this.onBlocks();
@@ -58,7 +70,7 @@ export class Miner {
     if (asked.length === 0) return undefined;
     const repliesOf = (runs: number[]): Promise<unknown> =>
       Promise.all(runs.map((run) => this.responders.replyOf(run)));
-    return Promise.all([repliesOf(asked.filter(patience)), withinOneTurn(repliesOf(asked))]);
+    return Promise.all([repliesOf(asked.filter(patience)), withinGrace(repliesOf(asked), this.responderGraceMs)]);
   }
 
   private build<T>(execute: (include: (mined: MinedTransaction) => void) => T, interval?: number): T {
@@ -71,6 +83,7 @@ export class Miner {
         () => {
           const transactions: MinedTransaction[] = [];
           returned = execute((mined) => transactions.push(mined));
+          this.extrinsics?.applyReady();
           runs.endDue();
           const attempts = requests.callBack();
           const areVisible = assumptions.get().callbackLogs === "visible";
@@ -85,11 +98,13 @@ export class Miner {
   }
 }
 
-function withinOneTurn(work: Promise<unknown>): Promise<void> {
+function withinGrace(work: Promise<unknown>, milliseconds?: number): Promise<void> {
   return new Promise((resolve) => {
-    const turn = setImmediate(resolve);
+    const turn = milliseconds === undefined ? setImmediate(resolve) : undefined;
+    const timer = milliseconds === undefined ? undefined : setTimeout(resolve, milliseconds);
     void work.then(() => {
       clearImmediate(turn);
+      clearTimeout(timer);
       resolve();
     });
   });

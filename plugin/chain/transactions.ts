@@ -34,15 +34,17 @@ export class Transactions {
   }
 
   private execute(sent: NewTransaction): MinedTransaction {
-    const { revive, requests, blocks } = this.runtime;
+    const { revive, requests, blocks, state, events } = this.runtime;
     const nonce = revive.nonceOf(sent.from);
     if (sent.nonce !== undefined && sent.nonce !== nonce) {
       const [name, fault] = sent.nonce < nonce ? ["Stale", "low"] : ["Future", "high"];
       throw new PalletError("System", name, `Nonce too ${fault}: ${sent.from} is at ${nonce}, not ${sent.nonce}.`);
     }
     const transaction = { ...sent, nonce, hash: sent.hash ?? unsignedHash(sent, nonce) };
+    const [checkpoint, firstEvent] = [state.checkpoint(), events.length];
     const [result, requestIds] = requests.collect(() => revive.applyEthTransaction(transaction));
-    const mined = { transaction, result, blockNumber: blocks.number(), requestIds };
+    const blockNumber = blocks.number();
+    const mined = { transaction, result, blockNumber, checkpoint, events: events.slice(firstEvent), requestIds };
     this.mined.set(transaction.hash, mined);
     return mined;
   }

@@ -152,6 +152,11 @@ export class Blocks implements BlockContext {
     return this.state.dryRun(() => this.executeIn(block, work), checkpoint);
   }
 
+  /** Runs `work` part of the way through a block, on the state at `checkpoint`, leaving no trace. */
+  replayIn<T>(block: Block, checkpoint: Checkpoint, work: () => T): T {
+    return this.state.dryRun(() => this.executeIn(block, work), checkpoint);
+  }
+
   setNextTimestamp(timestamp: number): void {
     this.next.set({ ...this.next.get(), timestamp });
   }

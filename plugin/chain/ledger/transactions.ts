@@ -1,5 +1,7 @@
 import type { Hex } from "../../protocol/types";
 import type { EthCall, EthResult } from "../revive/types";
+import type { RuntimeEvent } from "./events";
+import type { Checkpoint } from "./state";
 
 export interface SubmittedTransaction extends EthCall {
   hash: Hex;
@@ -16,6 +18,9 @@ export interface MinedTransaction {
   transaction: SubmittedTransaction;
   result: EthResult;
   blockNumber: number;
+  /** Where to rewind the state to, to run it again. */
+  checkpoint: Checkpoint;
+  events: readonly RuntimeEvent[];
   /** The agent requests that it made. */
   requestIds: readonly bigint[];
 }
