@@ -1,5 +1,5 @@
 import { addressToAccountId } from "../protocol/account-id";
-import { AGENTS_ADDRESS } from "../protocol/addresses";
+import { AGENTS_ADDRESS, BRIDGE_ADDRESS, FOREIGN_ASSET_ADDRESS, THE_TOKEN_ADDRESS } from "../protocol/addresses";
 import { AGENTS_PALLET_ACCOUNT, type Assumptions, DEFAULT_ASSUMPTIONS } from "../protocol/assumptions";
 import type { Address } from "../protocol/types";
 import { DEV_ADDRESSES, DEV_BALANCE, DEV_SUBSTRATE_ACCOUNTS } from "./dev-accounts";
@@ -12,10 +12,16 @@ import { EXISTENTIAL_DEPOSIT } from "./revive/config";
 import type { Precompile } from "./revive/types";
 import { Agents } from "./theseus/agents";
 import { agentsPrecompile } from "./theseus/agents-precompile";
+import { Bridge } from "./theseus/bridge";
+import { bridgePrecompile } from "./theseus/bridge-precompile";
 import type { TheseusEnvironment } from "./theseus/environment";
+import { foreignAssetPrecompile } from "./theseus/foreign-asset-precompile";
+import { ForeignAssets } from "./theseus/foreign-assets";
 import { Requests } from "./theseus/requests";
 import { Runs } from "./theseus/runs";
 import { Scripts } from "./theseus/scripts";
+import { LockedThe } from "./theseus/the-token";
+import { theTokenPrecompile } from "./theseus/the-token-precompile";
 
 /** The chain's state and the pallets that change it. Everything here is synchronous. */
 export interface Runtime extends TheseusEnvironment {
@@ -23,6 +29,9 @@ export interface Runtime extends TheseusEnvironment {
   scripts: Scripts;
   runs: Runs;
   requests: Requests;
+  assets: ForeignAssets;
+  bridge: Bridge;
+  lockedThe: LockedThe;
 }
 
 /** Builds a runtime and its genesis block. */
@@ -42,9 +51,16 @@ export function createRuntime(assumed: Partial<Assumptions> = {}): Runtime {
   const requests = new Requests(env, runs);
   precompiles.set(AGENTS_ADDRESS, agentsPrecompile(requests));
 
+  const assets = new ForeignAssets(state);
+  const bridge = new Bridge(env);
+  const lockedThe = new LockedThe(env);
+  precompiles.set(BRIDGE_ADDRESS, bridgePrecompile(bridge));
+  precompiles.set(THE_TOKEN_ADDRESS, theTokenPrecompile(env, bridge, lockedThe));
+  precompiles.set(FOREIGN_ASSET_ADDRESS, foreignAssetPrecompile(env, bridge, assets));
+
   fundGenesisAccounts(env);
   blocks.append(() => EMPTY_BODY);
-  return { ...env, agents, scripts, runs, requests };
+  return { ...env, agents, scripts, runs, requests, assets, bridge, lockedThe };
 }
 
 function fundGenesisAccounts({ balances, revive }: TheseusEnvironment): void {

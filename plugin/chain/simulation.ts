@@ -1,9 +1,10 @@
 import { assertAssumptions, type Assumptions } from "../protocol/assumptions";
 import type { AgentInfo, Registration, TransactionRequests, WaitLimits } from "../protocol/backend";
+import type { BridgeRole, BridgeSend, InboundMessage, InboundOutcome } from "../protocol/bridge";
 import { TheseusError } from "../protocol/errors";
 import { type AgentRequest, type CallbackAttempt, isSettled } from "../protocol/requests";
 import type { Ending, Script, Simulation } from "../protocol/simulation";
-import type { AccountId, Hex } from "../protocol/types";
+import type { AccountId, Address, Hex } from "../protocol/types";
 import { fromHex, keccak256, toHex } from "./bytes";
 import type { EmbeddedChain } from "./chain";
 import { DEV_BALANCE, DEV_SUBSTRATE_ACCOUNTS } from "./dev-accounts";
@@ -128,6 +129,26 @@ export class EmbeddedSimulation implements Simulation {
       throw new TheseusError(`Request ${requestId} names no callback contract, so there is no callback to try.`);
     }
     return requests.tryCallback(request, runs.resultOf(ending));
+  }
+
+  async appoint(role: BridgeRole, holder: Address): Promise<void> {
+    this.runtime.bridge.roles.set(role, holder);
+  }
+
+  async stageInboundMessage(message: Hex, outcome: InboundOutcome): Promise<void> {
+    this.runtime.bridge.stagedOutcomes.set(message, outcome);
+  }
+
+  async stageQueryResult(queryId: bigint, result: Hex): Promise<void> {
+    this.runtime.bridge.queryResults.set(queryId, result);
+  }
+
+  async getInboundMessages(): Promise<InboundMessage[]> {
+    return this.runtime.bridge.inboundMessages();
+  }
+
+  async getBridgeSends(): Promise<BridgeSend[]> {
+    return this.runtime.bridge.sends();
   }
 
   private pendingRequest(requestId: bigint): Request {

@@ -34,7 +34,7 @@ export function openSession(hre: HardhatRuntimeEnvironment): Session {
     warn: warnOnce(),
   };
   return {
-    helpers: createHelpers(connection, hre.config.paths.root),
+    helpers: createHelpers(connection, hre.config.paths.root, hre.viem),
     serve: () => new ChildCodeUploader(new EmbeddedProvider(chain), hre.artifacts, connection.backend),
   };
 }

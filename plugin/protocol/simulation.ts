@@ -1,5 +1,6 @@
 import type { Assumptions } from "./assumptions";
 import type { AgentsBackend } from "./backend";
+import type { BridgeSimulation } from "./bridge";
 import type { AgentRequest, CallbackAttempt } from "./requests";
 import type { AccountId, Hex } from "./types";
 
@@ -35,7 +36,7 @@ export interface Script {
 }
 
 /** The controls that only a simulated chain has. */
-export interface Simulation extends AgentsBackend {
+export interface Simulation extends AgentsBackend, BridgeSimulation {
   /** Applies to runs requested from now on. */
   setScript(agent: AccountId, script: Script): Promise<void>;
   setAgentActive(agent: AccountId, active: boolean): Promise<void>;

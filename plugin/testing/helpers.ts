@@ -7,14 +7,16 @@ import type { TransactionLike } from "../client/get-requests";
 import { waitForCallback } from "../client/wait-for-callback";
 import type { Assumptions } from "../protocol/assumptions";
 import type { AgentRequest } from "../protocol/requests";
+import type { ViemClients } from "./accounts";
 import { type Connection, simulationFor } from "./connection";
 import { type CallbackEstimate, estimateCallback } from "./estimate-callback";
 import { inject } from "./inject";
+import { createPrecompileHelpers, type PrecompileHelpers } from "./precompile-helpers";
 import { type Reply, toEnding } from "./responder";
 import { registerTestAgent, type TestAgent, type TestAgentOptions } from "./test-agent";
 
 /** `hre.theseus`. */
-export interface TheseusHelpers extends Omit<TheseusActions, "registerAgent"> {
+export interface TheseusHelpers extends Omit<TheseusActions, "registerAgent">, PrecompileHelpers {
   /** Whether this is the embedded chain, in this process or behind `hardhat node`, and not a real one. */
   readonly isSimulated: boolean;
 
@@ -46,9 +48,10 @@ export interface TheseusHelpers extends Omit<TheseusActions, "registerAgent"> {
   assume(changes: Partial<Assumptions>): Promise<void>;
 }
 
-export function createHelpers(connection: Connection, projectRoot: string): TheseusHelpers {
+export function createHelpers(connection: Connection, projectRoot: string, viem: ViemClients): TheseusHelpers {
   return {
     ...bindActions(connection),
+    ...createPrecompileHelpers(connection, viem),
     get isSimulated() {
       return connection.isSimulated;
     },

@@ -1,9 +1,9 @@
 import { agentsAbi } from "../../protocol/abis";
 import { ZERO_ADDRESS } from "../../protocol/addresses";
 import { fromHex } from "../bytes";
-import { PalletError } from "../ledger/pallet-error";
 import { type Precompile, PrecompileRevert, solidityPrecompile } from "../revive";
 import { DB_READ_REF_TIME, DB_WRITE_REF_TIME } from "../revive/config";
+import { revertingOnRefusal } from "./refusals";
 import type { Requests } from "./requests";
 
 /** The real weight is unpublished. This is that of the reads and writes that queueing a request must make. */
@@ -22,13 +22,9 @@ export function agentsPrecompile(requests: Requests): Precompile {
 
       const limits = { refTime, proofSize, storageDeposit };
       const callback = contract === ZERO_ADDRESS ? undefined : { contract, value, limits };
-      try {
-        const order = { agent, input: fromHex(input), requester: callerAddress, asker: origin, callback, ttlBlocks };
-        const { requestId, runId } = requests.create(order);
-        return [requestId, runId] as const;
-      } catch (error) {
-        throw error instanceof PalletError ? new PrecompileRevert(`${error.error}: ${error.detail}`) : error;
-      }
+      const order = { agent, input: fromHex(input), requester: callerAddress, asker: origin, callback, ttlBlocks };
+      const { requestId, runId } = revertingOnRefusal(() => requests.create(order));
+      return [requestId, runId] as const;
     },
   });
 }
