@@ -3,7 +3,6 @@ import { mkdir, readFile, rename, rm, writeFile } from "node:fs/promises";
 import path from "node:path";
 
 import { hasErrors } from "./diagnostics";
-import type { Diagnostic } from "./standard-json";
 
 /** Part of every key, so entries in another format are never read. */
 const FORMAT_VERSION = 1;
@@ -44,7 +43,7 @@ export class ContentCache {
   }
 
   /** A result that holds an error is not stored, since its cause may be the machine's. */
-  async remember<T extends { errors?: Diagnostic[] }>(key: unknown, compute: () => Promise<T>): Promise<T> {
+  async remember<T extends object>(key: unknown, compute: () => Promise<T>): Promise<T> {
     const stored = await this.read<T>(key);
     if (stored !== undefined) return stored;
     const value = await compute();

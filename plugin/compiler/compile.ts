@@ -1,10 +1,10 @@
 import type { Build, BuildResult, Code } from "./build";
 import { ContentCache } from "./cache";
-import { diagnostic, hasErrors, withoutRepeats } from "./diagnostics";
+import { hasErrors, isAcknowledged, withoutRepeats } from "./diagnostics";
 import { buildWithNative } from "./native-backend";
 import { defaultWorkerCount, Pool } from "./pool";
-import { type Contract, Program, withDescendants } from "./program";
-import type { CompilerInput, CompilerOutput, Diagnostic, OutputSelection, Settings } from "./standard-json";
+import { Program, withDescendants } from "./program";
+import type { CompilerInput, CompilerOutput, OutputSelection, Settings } from "./standard-json";
 import { type Compiler, defaultEvmVersion, installedResolcs, installedSolcs, runSolc } from "./toolchain";
 import { buildWithWasm, probeResolc } from "./wasm-backend";
 
@@ -19,8 +19,8 @@ export interface CompileOptions {
   force?: boolean;
   /** The most compiler processes to run at once. Defaults to one per core. */
   workers?: number;
-  /** The source names whose contracts need code. Defaults to all. */
-  files?: string[];
+  /** Which contracts need code. Those that they create get it too. Defaults to all. */
+  select?: (contract: { file: string; name: string }) => boolean;
   /** Called whenever a contract that the cache could not supply is taken up or finished. */
   onProgress?: (progress: Progress) => void;
 }
@@ -40,7 +40,8 @@ const ANALYSIS_OUTPUTS = ["abi", "devdoc", "userdoc", "metadata", "storageLayout
 
 /**
  * Compiles solc's standard JSON to PolkaVM. Every imported file must be among the sources. As with solc, mistakes in
- * the Solidity come back in `errors`; only a compiler that cannot run makes it throw.
+ * the Solidity come back in `errors`; only a compiler that cannot run makes it throw. A contract that calls a public
+ * library with no address in `settings.libraries` gets no code, and lists it in `missingLibraries`.
  *
  * @example
  * const output = await compileStandardJson({ language: "Solidity", sources: { "A.sol": { content } } });
@@ -67,8 +68,8 @@ export async function compileStandardJson(input: CompilerInput, options: Compile
     if (probe !== undefined && hasErrors(probe)) return { errors: probe.errors, compilers };
 
     const program = new Program(input.sources, analysis);
-    const wanted = new Set(options.files ?? Object.keys(input.sources));
-    const contracts = withDescendants(program.contracts.filter((each) => each.deployable && wanted.has(each.file)));
+    const { select = () => true } = options;
+    const contracts = withDescendants(program.contracts.filter((each) => each.deployable && select(each)));
     const result = await (probe === undefined
       ? buildWithNative(build, program, contracts)
       : buildWithWasm(build, program, contracts, probe.solcSettings!));
@@ -114,7 +115,6 @@ function analyse(build: Build, input: CompilerInput, selection: OutputSelection)
 /** Gives every contract the fields that Hardhat and its plugins expect of solc. */
 function assemble(program: Program, { code, errors }: BuildResult): CompilerOutput {
   const { analysis } = program;
-  const unlinked: Diagnostic[] = [];
   for (const contract of program.contracts) {
     const output = analysis.contracts![contract.file][contract.name];
     const { blob = "", factoryDependencies = {}, missingLibraries = [] }: Partial<Code> = code[contract.id] ?? {};
@@ -122,17 +122,8 @@ function assemble(program: Program, { code, errors }: BuildResult): CompilerOutp
     // A blob holds both the constructor and the runtime code.
     output.evm = { ...output.evm, bytecode, deployedBytecode: bytecode };
     output.factoryDependencies = factoryDependencies;
-    if (missingLibraries.length > 0) {
-      output.missingLibraries = missingLibraries;
-      unlinked.push(unlinkedWarning(program, contract, missingLibraries));
-    }
+    if (missingLibraries.length > 0) output.missingLibraries = missingLibraries;
   }
-  return { ...analysis, errors: withoutRepeats([...(analysis.errors ?? []), ...errors, ...unlinked]) };
-}
-
-function unlinkedWarning({ sources }: Program, { name, location }: Contract, libraries: string[]): Diagnostic {
-  const message =
-    `${name} has no code yet, because it calls ${libraries.join(" and ")} and PolkaVM code is linked as it is ` +
-    `built. Deploy the library and give its address in the compiler's "libraries" setting, or make its functions internal.`;
-  return diagnostic("warning", "Warning", message, { location, sources });
+  const news = errors.filter((each) => !isAcknowledged(each, program.sources));
+  return { ...analysis, errors: withoutRepeats([...(analysis.errors ?? []), ...news]) };
 }

@@ -13,9 +13,19 @@ export function diagnostic(
 }
 
 /** Offsets count bytes of UTF-8. */
-function position({ file, start }: SourceLocation, sources: Sources): string {
-  const lines = Buffer.from(sources[file].content).subarray(0, start).toString().split("\n");
-  return `${file}:${lines.length}:${lines[lines.length - 1].length + 1}`;
+function linesUpTo({ file, start }: SourceLocation, sources: Sources): string[] {
+  return Buffer.from(sources[file].content).subarray(0, start).toString().split("\n");
+}
+
+function position(location: SourceLocation, sources: Sources): string {
+  const lines = linesUpTo(location, sources);
+  return `${location.file}:${lines.length}:${lines[lines.length - 1].length + 1}`;
+}
+
+/** resolc has no way to silence one warning, so solhint's comment for the same construct does it. */
+export function isAcknowledged({ severity, message, sourceLocation }: Diagnostic, sources: Sources): boolean {
+  if (severity !== "warning" || sourceLocation === undefined || !message.includes("tx.origin")) return false;
+  return /solhint-disable-next-line.*avoid-tx-origin/.test(linesUpTo(sourceLocation, sources).at(-2) ?? "");
 }
 
 export function hasErrors({ errors = [] }: Pick<CompilerOutput, "errors">): boolean {

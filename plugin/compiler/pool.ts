@@ -17,8 +17,8 @@ const WORKER_SCRIPT = path.join(
   path.dirname(require.resolve("hardhat-theseus/package.json")),
   "dist/plugin/compiler/worker.js",
 );
-// V8's optimizing tier spends longer on LLVM's code than it ever wins back.
-const WORKER_FLAGS = ["--liftoff-only"];
+// V8's optimizing tier pays for itself on solc's hottest functions, and never on resolc's.
+const WORKER_FLAGS = { solc: ["--wasm-tiering-budget=100000000"], resolc: ["--liftoff-only"] };
 const WORKER_MEMORY_BYTES = 2 ** 30;
 
 /** A worker per core, as far as memory allows. */
@@ -30,7 +30,7 @@ export function defaultWorkerCount(): number {
 /** Runs compiler tasks in child processes, a limited number at a time, highest priority first. */
 export class Pool {
   private readonly waiting: { priority: number; start: () => void }[] = [];
-  private readonly idleWorkers: ChildProcess[] = [];
+  private readonly idleWorkers: Record<Task["tool"], ChildProcess[]> = { solc: [], resolc: [] };
   private readonly children = new Set<ChildProcess>();
   private running = 0;
   private closed = false;
@@ -77,8 +77,10 @@ export class Pool {
 
   private runInWorker(task: Task): Promise<TaskResult> {
     const worker =
-      this.idleWorkers.pop() ??
-      this.track(fork(WORKER_SCRIPT, { execArgv: WORKER_FLAGS, stdio: ["ignore", "ignore", "inherit", "ipc"] }));
+      this.idleWorkers[task.tool].pop() ??
+      this.track(
+        fork(WORKER_SCRIPT, { execArgv: WORKER_FLAGS[task.tool], stdio: ["ignore", "ignore", "inherit", "ipc"] }),
+      );
     return new Promise((resolve, reject) => {
       const fail = (cause: unknown): void =>
         reject(
@@ -91,7 +93,9 @@ export class Pool {
       worker.once("exit", onExit).once("error", fail);
       worker.once("message", (result: TaskResult) => {
         worker.off("exit", onExit).off("error", fail);
-        this.idleWorkers.push(worker);
+        // A compiler that has thrown may have left its memory in any state.
+        if (result.stderr === "") this.idleWorkers[task.tool].push(worker);
+        else worker.kill("SIGKILL");
         resolve(result);
       });
       worker.send(task);

@@ -34,9 +34,7 @@ export class Program {
       byAstId.set(node.id, { id: `${file}:${name}`, file, name, location, deployable, children: [] });
     }
     for (const { node } of definitions) {
-      // Before 0.8.4, solc lists base contracts among the dependencies.
-      const created = node.contractDependencies!.filter((id) => !node.linearizedBaseContracts!.includes(id));
-      byAstId.get(node.id)!.children = created.map((id) => byAstId.get(id)!);
+      byAstId.get(node.id)!.children = node.contractDependencies!.map((id) => byAstId.get(id)!);
     }
     this.contracts = [...byAstId.values()];
     for (const [file, { ast }] of Object.entries(analysis.sources ?? {})) {

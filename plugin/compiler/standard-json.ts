@@ -48,7 +48,6 @@ export interface AstNode {
   contractKind?: "contract" | "interface" | "library";
   abstract?: boolean;
   contractDependencies?: number[];
-  linearizedBaseContracts?: number[];
 }
 
 export interface Bytecode {

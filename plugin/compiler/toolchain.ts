@@ -1,13 +1,15 @@
-import { readFileSync, realpathSync } from "node:fs";
+import { readFileSync, realpathSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import path from "node:path";
 import gte from "semver/functions/gte";
+import rcompare from "semver/functions/rcompare";
 
+import type { ContentCache } from "./cache";
 import { diagnostic } from "./diagnostics";
 import { CompilerUnavailableError } from "./errors";
-import { Pool } from "./pool";
+import { type NativeTask, Pool } from "./pool";
 import type { CompilerOutput, Settings } from "./standard-json";
-import type { TaskResult } from "./worker";
+import type { Task, TaskResult } from "./worker";
 
 export interface Compiler {
   /** `wasm` is an Emscripten module that a worker loads; `native` is an executable. */
@@ -19,7 +21,8 @@ export interface Compiler {
   longVersion: string;
 }
 
-const VERSION_PATTERN = /(\d+\.\d+\.\d+)\S*/;
+// Stops before solc's platform, as in 0.8.24+commit.e11b9ed9.Linux.g++.
+const VERSION_PATTERN = /(\d+\.\d+\.\d+)(?:-[\w.]+)?(?:\+commit\.\w+)?/;
 
 /** Finds a package's folder, even when its `exports` hide its files. */
 export function findPackage(name: string, fromDirectory: string): { root: string; version: string } | undefined {
@@ -34,7 +37,7 @@ export function findPackage(name: string, fromDirectory: string): { root: string
   return undefined;
 }
 
-/** The project's own copy of an npm compiler comes before this package's. */
+/** The project's copy of an npm compiler, and this package's. */
 function installedCompilers(name: string, module: string, projectRoot: string): Compiler[] {
   return [projectRoot, __dirname].flatMap((directory) => {
     const found = findPackage(name, directory);
@@ -48,21 +51,30 @@ export function installedSolcs(projectRoot: string = __dirname): Compiler[] {
   return installedCompilers("solc", "soljson.js", projectRoot);
 }
 
+/** Newest first, since Parity's plugin puts an old release at the top of a project's packages. */
 export function installedResolcs(projectRoot: string = __dirname): Compiler[] {
   // The package's entry would bring a solc of its own choosing.
-  return installedCompilers("@parity/resolc", "dist/resolc/resolc.js", projectRoot);
+  const found = installedCompilers("@parity/resolc", "dist/resolc/resolc.js", projectRoot);
+  return found.sort((one, other) => rcompare(one.version, other.version));
 }
 
 /** Asks an executable solc or resolc for its version. */
-export async function nativeCompiler(executable: string): Promise<Compiler> {
-  const { stdout, stderr } = await new Pool(1).run({ tool: "native", executable, args: ["--version"], input: "" });
+export function nativeCompiler(executable: string): Promise<Compiler> {
+  return identify("native", executable, { tool: "native", executable, args: ["--version"], input: "" });
+}
+
+/** Asks a `soljson.js` for its version. Its package does not state the commit, which source verifiers need. */
+export function wasmSolc(module: string, cache: ContentCache): Promise<Compiler> {
+  const { size, mtimeMs } = statSync(module);
+  return cache.remember(["soljson", module, size, mtimeMs], () => identify("wasm", module, { tool: "solc", module }));
+}
+
+async function identify(kind: Compiler["kind"], file: string, task: Task | NativeTask): Promise<Compiler> {
+  const pool = new Pool(1);
+  const { stdout, stderr } = await pool.run(task).finally(() => pool.close());
   const [longVersion, version] = VERSION_PATTERN.exec(stdout) ?? [];
-  if (longVersion === undefined) {
-    throw new CompilerUnavailableError(
-      `${executable} is not a compiler: --version printed no version. ${stderr}`.trim(),
-    );
-  }
-  return { kind: "native", path: executable, version, longVersion };
+  if (longVersion !== undefined) return { kind, path: file, version, longVersion };
+  throw new CompilerUnavailableError(`${file} is not a compiler: it stated no version. ${stderr}`.trim());
 }
 
 export async function runSolc(pool: Pool, solc: Compiler, request: object, priority?: number): Promise<CompilerOutput> {

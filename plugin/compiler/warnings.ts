@@ -11,11 +11,12 @@ interface Expression {
   expression?: { name?: string; typeDescriptions?: { typeIdentifier?: string | null } };
 }
 
-/** The constructs that resolc 1.x warns about. Release 0.3 would also flag every token's `transfer`. */
+/** The constructs that resolc 1.x warns about or refuses. Release 0.3 would also flag every token's `transfer`. */
 const SUSPECTS: Record<string, (node: Expression) => boolean> = {
   FunctionCall: ({ expression }) =>
     /^t_function_(send|transfer)_/.test(expression?.typeDescriptions?.typeIdentifier ?? ""),
-  MemberAccess: ({ expression, memberName }) => expression?.name === "tx" && memberName === "origin",
+  MemberAccess: ({ expression, memberName }) =>
+    memberName === "runtimeCode" || (expression?.name === "tx" && memberName === "origin"),
   YulFunctionCall: ({ functionName }) => functionName?.name === "origin",
 };
 

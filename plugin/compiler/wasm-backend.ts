@@ -1,7 +1,7 @@
-import { type Build, type BuildResult, BYTECODE_SELECTION, codeOf, merge } from "./build";
+import { type Build, type BuildResult, BYTECODE_SELECTION, type Code, codeOf, merge } from "./build";
 import { fromResolc, hasErrors } from "./diagnostics";
 import { type Contract, type Program, withDescendants } from "./program";
-import type { CompilerOutput, Diagnostic, Libraries } from "./standard-json";
+import type { CompilerOutput, Diagnostic, Libraries, Sources } from "./standard-json";
 import { runSolc } from "./toolchain";
 import { runWasmResolc, type ResolcRun } from "./wasm-resolc";
 import { resolcWarnings } from "./warnings";
@@ -35,76 +35,95 @@ export async function buildWithWasm(
   contracts: Contract[],
   solcSettings: object,
 ): Promise<BuildResult> {
-  const finish = new Map<Contract, () => void>();
-  const start = (contract: Contract): void => {
-    if (!finish.has(contract)) finish.set(contract, build.announce([contract]));
-  };
-  const lowering = new Map(contracts.map((each) => [each, lower(build, program, each, solcSettings, start)]));
+  const jobs = new Jobs(build, program, contracts, solcSettings);
+  const warnings = resolcWarnings(build, program).then((errors) => ({ code: {}, errors }));
+  return merge(await Promise.all([...contracts.map(jobs.resultOf), warnings]));
+}
 
-  const results = contracts.map(async (contract): Promise<BuildResult> => {
-    const family = new Map(
-      await Promise.all(withDescendants([contract]).map(async (each) => [each, await lowering.get(each)!] as const)),
-    );
+class Jobs {
+  /** The blobs of children, which come out of their parents' jobs. */
+  private readonly byproducts = new Map<Contract, Code>();
+  private readonly unfinished = new Map<Contract, () => void>();
+
+  constructor(
+    private readonly build: Build,
+    private readonly program: Program,
+    private readonly contracts: Contract[],
+    private readonly solcSettings: object,
+  ) {}
+
+  readonly resultOf = once(async (contract: Contract): Promise<BuildResult> => {
+    const members = withDescendants([contract]).map(async (each) => [each, await this.lower(each)] as const);
+    const family = new Map(await Promise.all(members));
+    await Promise.all(this.contracts.filter(({ children }) => children.includes(contract)).map(this.resultOf));
     const errors = [...family.values()].flatMap((each) => each.errors);
-    const result = hasErrors({ errors }) ? { code: {}, errors } : await generate(build, program, family, start);
-    finish.get(contract)?.();
+    const result = hasErrors({ errors }) ? { code: {}, errors } : await this.generate(family);
+    this.unfinished.get(contract)?.();
     return result;
   });
-  const warnings = resolcWarnings(build, program).then((errors) => ({ code: {}, errors }));
-  return merge(await Promise.all([...results, warnings]));
-}
 
-/** Compiles only the contract's own imports, so that its code does not depend on the rest of the project. */
-function lower(
-  { cache, pool, solc }: Build,
-  program: Program,
-  contract: Contract,
-  solcSettings: object,
-  start: (contract: Contract) => void,
-): Promise<Lowered> {
-  const { file, name } = contract;
-  const sources = program.closure([file]);
-  const outputSelection = { "*": { "": ["ast"] }, [file]: { [name]: ["irOptimized"] } };
-  const input = { language: "Solidity", sources, settings: { ...solcSettings, outputSelection } };
-  return cache.remember(["yul", solc.longVersion, input], async () => {
-    start(contract);
-    const output = await runSolc(pool, solc, input, LOWERING_PRIORITY + JSON.stringify(sources).length);
-    const yul = withStableObjectNames(output.contracts?.[file]?.[name]?.irOptimized ?? "", output);
-    const errors = (output.errors ?? []).filter(({ severity }) => severity === "error");
-    return { yul, fingerprint: fingerprint(yul), libraries: linkedLibraries(yul), errors };
+  /** Compiles only the contract's own imports, so that its code does not depend on the rest of the project. */
+  private readonly lower = once((contract: Contract): Promise<Lowered> => {
+    const { cache, pool, solc } = this.build;
+    const { file, name } = contract;
+    const sources = this.program.closure([file]);
+    const outputSelection = { "*": { "": ["ast"] }, [file]: { [name]: ["irOptimized"] } };
+    const input = { language: "Solidity", sources, settings: { ...this.solcSettings, outputSelection } };
+    return cache.remember(["yul", solc.longVersion, input], async () => {
+      this.announce(contract);
+      const output = await runSolc(pool, solc, input, LOWERING_PRIORITY + JSON.stringify(sources).length);
+      const yul = withStableObjectNames(output.contracts?.[file]?.[name]?.irOptimized ?? "", output);
+      const errors = (output.errors ?? []).filter(({ severity }) => severity === "error");
+      return { yul, fingerprint: fingerprint(yul), libraries: linkedLibraries(yul), errors };
+    });
   });
-}
 
-/** Builds the first contract of `family`. resolc needs the rest, its descendants, for their code hashes. */
-async function generate(
-  build: Build,
-  program: Program,
-  family: Map<Contract, Lowered>,
-  start: (contract: Contract) => void,
-): Promise<BuildResult> {
-  const [[contract, lowered]] = family;
-  const { libraries, missingLibraries } = pickLibraries(lowered.libraries, build.settings.libraries);
-  if (missingLibraries.length > 0) {
-    return { code: { [contract.id]: { blob: "", factoryDependencies: {}, missingLibraries } }, errors: [] };
+  /** Builds the first contract of `family`. resolc needs the rest, its descendants, for their code hashes. */
+  private async generate(family: Map<Contract, Lowered>): Promise<BuildResult> {
+    const { build, program } = this;
+    const [[contract, lowered]] = family;
+    const only = (code: Code, errors: Diagnostic[] = []): BuildResult => ({ code: { [contract.id]: code }, errors });
+    const { libraries, missingLibraries } = pickLibraries(lowered.libraries, build.settings.libraries);
+    if (missingLibraries.length > 0) return only({ blob: "", factoryDependencies: {}, missingLibraries });
+
+    const settings = { ...build.settings, libraries, outputSelection: { "*": BYTECODE_SELECTION } };
+    // Debug information holds the very names that a fingerprint leaves out.
+    const exact = settings.polkavm?.debugInformation;
+    const members = [...family].map(([{ id }, each]) => [id, exact ? each.yul : each.fingerprint]);
+    return build.cache.remember(["blob", build.resolc.longVersion, settings, members], async () => {
+      const built = this.byproducts.get(contract);
+      if (built !== undefined) return only(built);
+
+      this.announce(contract);
+      const size = [...family.values()].reduce((sum, { yul }) => sum + yul.length, 0);
+      const output = await runWasmResolc(build, { ...asSolcOutput(family), settings }, size);
+      if (!hasErrors(output)) for (const member of family.keys()) this.byproducts.set(member, codeOf(member, output));
+      const errors = (output.errors ?? []).map((raw) =>
+        fromResolc({ ...raw, sourceLocation: contract.location }, program.analysis, program.sources),
+      );
+      return only(codeOf(contract, output), errors);
+    });
   }
 
-  const settings = { ...build.settings, libraries, outputSelection: { "*": BYTECODE_SELECTION } };
-  // Debug information holds the very names that a fingerprint leaves out.
-  const exact = settings.polkavm?.debugInformation;
-  const members = [...family].map(([{ id }, each]) => [id, exact ? each.yul : each.fingerprint]);
-  return build.cache.remember(["blob", build.resolc.longVersion, settings, members], async () => {
-    start(contract);
-    const contracts: NonNullable<CompilerOutput["contracts"]> = {};
-    for (const [{ file, name }, { yul }] of family) {
-      (contracts[file] ??= {})[name] = { irOptimized: yul, evm: { methodIdentifiers: {} } };
-    }
-    const sources = Object.fromEntries(Object.keys(contracts).map((file) => [file, { content: "" }]));
-    const output = await runWasmResolc(build, { sources, settings, solcOutput: { contracts } }, lowered.yul.length);
-    const errors = (output.errors ?? []).map((raw) =>
-      fromResolc({ ...raw, sourceLocation: contract.location }, program.analysis, program.sources),
-    );
-    return { code: { [contract.id]: codeOf(contract, output) }, errors };
-  });
+  private announce(contract: Contract): void {
+    if (!this.unfinished.has(contract)) this.unfinished.set(contract, this.build.announce([contract]));
+  }
+}
+
+function once<T>(compute: (contract: Contract) => T): (contract: Contract) => T {
+  const results = new Map<Contract, T>();
+  return (contract) => results.get(contract) ?? results.set(contract, compute(contract)).get(contract)!;
+}
+
+/** The least that resolc accepts from solc. It needs the sources to exist, but does not read them. */
+function asSolcOutput(family: Map<Contract, Lowered>): { sources: Sources; solcOutput: CompilerOutput } {
+  const sources: Sources = {};
+  const contracts: NonNullable<CompilerOutput["contracts"]> = {};
+  for (const [{ file, name }, { yul }] of family) {
+    sources[file] = { content: "" };
+    (contracts[file] ??= {})[name] = { irOptimized: yul, evm: { methodIdentifiers: {} } };
+  }
+  return { sources, solcOutput: { contracts } };
 }
 
 /** Only the addresses that a contract uses, so that linking one library does not rebuild everything. */

@@ -1,10 +1,10 @@
 import { isMainThread, parentPort, Worker } from "node:worker_threads";
 
-/** Runs soljson on a standard-JSON input. */
+/** Runs soljson on a standard-JSON input. With none, it states its version. */
 export interface SolcTask {
   tool: "solc";
   module: string;
-  input: string;
+  input?: string;
 }
 
 /** Runs the WebAssembly resolc, and answers its call to solc with `solcOutput`. */
@@ -28,8 +28,18 @@ export interface TaskResult {
 // Both compilers recurse once per level of nesting in the source.
 const STACK_SIZE_MB = 64;
 
+/** Emscripten looks up a function for each call that may throw, and V8's lookup is a fifth of solc's time. */
+function cacheLookups(table: WebAssembly.Table): void {
+  const functions: unknown[] = [];
+  const get = table.get.bind(table);
+  table.get = (index) => (functions[index] ??= get(index));
+}
+
 function runSolc({ module, input }: SolcTask): TaskResult {
   const soljson = require(module);
+  if (input === undefined) return { stdout: soljson.cwrap("solidity_version", "string", [])(), stderr: "" };
+  const table = Object.values(soljson.asm ?? {}).find((each) => each instanceof WebAssembly.Table);
+  if (table !== undefined && !Object.hasOwn(table, "get")) cacheLookups(table);
   const stdout = soljson.cwrap("solidity_compile", "string", ["string", "number", "number"])(input, 0, 0);
   soljson.cwrap("solidity_reset", null, [])();
   return { stdout, stderr: "" };

@@ -6,7 +6,7 @@ import { assertWithin, reviveError } from "./errors";
 import { SYSCALLS } from "./syscalls";
 
 /** As in a chain's runtime, which is built for WebAssembly. */
-const INTERPRETER = { cacheEntryBytes: 20, maxCacheBytes: MAX_INTERPRETER_CACHE_BYTES };
+export const INTERPRETER = { cacheEntryBytes: 20, maxCacheBytes: MAX_INTERPRETER_CACHE_BYTES };
 
 /** Checks a blob as the pallet does on upload. Throws a `PalletError` whose `detail` says what to change. */
 export function validateCode(blob: Uint8Array): Program {

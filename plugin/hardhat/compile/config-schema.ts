@@ -1,6 +1,9 @@
 import { z } from "zod";
 
+import { suggest } from "../../agents/suggest";
 import { TheseusError } from "../../protocol/errors";
+import { quote } from "../../protocol/terminal-text";
+import { asPluginError } from "./plugin-error";
 
 export class ResolcConfigError extends TheseusError {}
 
@@ -10,7 +13,7 @@ function block<Shape extends z.ZodRawShape>(shape: Shape): z.ZodTypeAny {
       errorMap: (issue, { defaultError }) => ({
         message:
           issue.code === "unrecognized_keys"
-            ? `unknown key ${issue.keys.map((key) => JSON.stringify(key)).join(", ")}. The keys are ${Object.keys(shape).join(", ")}`
+            ? issue.keys.map((key) => `Unknown key ${quote(key)}. ${suggest(key, Object.keys(shape))}`).join(" ")
             : defaultError,
       }),
     })
@@ -43,5 +46,5 @@ export function validateResolcConfig(config: unknown): void {
   const issues = schema.safeParse(config).error?.issues ?? [];
   if (issues.length === 0) return;
   const lines = issues.map(({ path, message }) => `  ${["resolc", ...path].join(".")}: ${message}`);
-  throw new ResolcConfigError(`Invalid Hardhat config:\n${lines.join("\n")}`);
+  throw asPluginError(new ResolcConfigError(`Invalid config:\n${lines.join("\n")}`));
 }

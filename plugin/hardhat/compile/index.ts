@@ -12,20 +12,22 @@ import { extendConfig, extendEnvironment, subtask, task } from "hardhat/config";
 import type { Artifact, CompilationJob, HardhatRuntimeEnvironment, SolcBuild } from "hardhat/types";
 
 import { isTheseusNetwork } from "../networks";
+import { toPolkaVmArtifact } from "./artifact";
 import { checkResolcConfig } from "./config";
+import { linkOnDeploy } from "./linking-provider";
+import { asPluginError } from "./plugin-error";
 import { otherArtifactsPath, selectGeneratedTypes, usePolkaVmPaths } from "./paths";
 import type { PolkaVmCompilation } from "./polkavm";
 
+export type { PolkaVmArtifact } from "./artifact";
 export type { ResolcUserConfig } from "./config";
 
-/** An artifact built for a Theseus network. */
-export interface PolkaVmArtifact extends Artifact {
-  /** The contracts that this one creates with `new`: `0x` code hash → fully qualified name. */
-  factoryDependencies: Record<string, string>;
-}
-
 extendConfig(checkResolcConfig);
-extendEnvironment(usePolkaVmPaths);
+extendEnvironment((hre) => {
+  if (!isTheseusNetwork(hre.network.config)) return;
+  usePolkaVmPaths(hre);
+  linkOnDeploy(hre);
+});
 
 /** Set while `compile:solidity` runs for a Theseus network. */
 let compilation: PolkaVmCompilation | undefined;
@@ -41,15 +43,21 @@ async function startCompilation(
   return PolkaVmCompilation.start(hre, { force, workers: chosen ? concurrency : undefined });
 }
 
-subtask(TASK_COMPILE_SOLIDITY, async (args: { force: boolean; concurrency: number }, hre, runSuper) => {
+subtask(TASK_COMPILE_SOLIDITY, async (args: { force: boolean; quiet: boolean; concurrency: number }, hre, runSuper) => {
   await selectGeneratedTypes(hre);
-  if (!isTheseusNetwork(hre.network.config)) return runSuper(args);
-  compilation = await startCompilation(hre, args);
   try {
+    if (!isTheseusNetwork(hre.network.config)) {
+      (require("./evm-target") as typeof import("./evm-target")).assertEvmIsMeant(hre);
+      return await runSuper(args);
+    }
+    compilation = await startCompilation(hre, args);
     // One of Hardhat's jobs at a time, since each is spread over all the workers.
     await runSuper({ ...args, concurrency: 1 });
     const summary = compilation.summary();
-    if (summary !== undefined) console.log(summary);
+    // A task that compiles quietly may go on to print JSON.
+    if (summary !== undefined) console[args.quiet ? "error" : "log"](summary);
+  } catch (error) {
+    throw asPluginError(error);
   } finally {
     compilation = undefined;
   }
@@ -71,10 +79,7 @@ subtask(TASK_COMPILE_SOLIDITY_COMPILE).setAction(async (args, hre, runSuper) => 
 
 subtask(TASK_COMPILE_SOLIDITY_GET_ARTIFACT_FROM_COMPILATION_OUTPUT).setAction(async (args, hre, runSuper) => {
   const artifact: Artifact = await runSuper(args);
-  if (!isTheseusNetwork(hre.network.config)) return artifact;
-  const children = Object.entries<string>(args.contractOutput.factoryDependencies ?? {});
-  const factoryDependencies = Object.fromEntries(children.map(([hash, name]) => [`0x${hash}`, name]));
-  return { ...artifact, factoryDependencies } satisfies PolkaVmArtifact;
+  return isTheseusNetwork(hre.network.config) ? toPolkaVmArtifact(artifact, args.contractOutput) : artifact;
 });
 
 // The summary above takes this line's place. It is printed there because Parity's plugin replaces this subtask outright.
@@ -82,13 +87,12 @@ subtask(TASK_COMPILE_SOLIDITY_LOG_COMPILATION_RESULT).setAction(async (args, _, 
   if (compilation === undefined) await runSuper(args);
 });
 
-// Saves EVM builds a download.
+// Saves a download, for either target.
 subtask(TASK_COMPILE_SOLIDITY_GET_SOLC_BUILD).setAction(async (args, hre, runSuper): Promise<SolcBuild> => {
-  const { installedSolc } = require("./compilers") as typeof import("./compilers");
-  const solc = installedSolc(hre.config.paths.root, args.solcVersion);
-  // Parity's plugin hands this build to a native resolc, which cannot run soljson.
-  if (solc === undefined || "polkadot" in hre.network) return runSuper(args);
-  return { version: solc.version, longVersion: solc.longVersion, compilerPath: solc.path, isSolcJs: true };
+  // A native resolc, whether ours or that of Parity's plugin, cannot run soljson.
+  if (args.needsNative || "polkadot" in hre.network) return runSuper(args);
+  const { localSolcBuild } = require("./compilers") as typeof import("./compilers");
+  return (await localSolcBuild(hre, args.solcVersion)) ?? runSuper(args);
 });
 
 task(TASK_CLEAN, async (args: { global: boolean }, hre, runSuper) => {

@@ -11,7 +11,6 @@ const SHELVED_SUFFIX = ".inactive";
 
 /** Gives a Theseus network artifacts and a cache of its own, so that EVM builds and ours never overwrite each other. */
 export function usePolkaVmPaths(hre: HardhatRuntimeEnvironment): void {
-  if (!isTheseusNetwork(hre.network.config)) return;
   const { paths } = hre.config;
   paths.artifacts = path.resolve(paths.artifacts) + POLKAVM_SUFFIX;
   paths.cache = path.join(paths.cache, "pvm");

@@ -1,10 +1,28 @@
-import path from "node:path";
 import type { CompilationJob, CompilerInput, HardhatRuntimeEnvironment, SolcBuild } from "hardhat/types";
 
-import { type Compiler, compileStandardJson, type PolkaVmOutput } from "../../compiler";
-import { findResolc, findSolc } from "./compilers";
+import { type CompileOptions, type Compiler, compileStandardJson, type PolkaVmOutput } from "../../compiler";
+import { contentCachePath, findResolc, findSolc, toSolcBuild } from "./compilers";
 import { ProgressLine } from "./progress";
 import { applyPolkaVmSettings } from "./settings";
+import { refusalWarnings } from "./size";
+
+/** Compiles with the project's solc and cache, and shows progress. */
+export async function compileInProject(
+  hre: HardhatRuntimeEnvironment,
+  input: CompilerInput,
+  solcVersion: string,
+  options: CompileOptions & { resolc: Compiler },
+): Promise<{ output: PolkaVmOutput; solc: Compiler }> {
+  const solc = await findSolc(hre, solcVersion, options.resolc);
+  const progress = new ProgressLine();
+  try {
+    const onProgress = progress.update.bind(progress);
+    const cacheDir = contentCachePath(hre);
+    return { output: await compileStandardJson(input, { ...options, solc, cacheDir, onProgress }), solc };
+  } finally {
+    progress.stop();
+  }
+}
 
 /** One run of `hardhat compile` for a Theseus network. */
 export class PolkaVmCompilation {
@@ -29,23 +47,19 @@ export class PolkaVmCompilation {
 
   async compile(input: CompilerInput, job: CompilationJob): Promise<{ output: PolkaVmOutput; solcBuild: SolcBuild }> {
     const { version } = job.getSolcConfig();
-    const solc = await findSolc(this.hre, version, this.resolc);
     const files = job.getResolvedFiles().flatMap((file) => (job.emitsArtifacts(file) ? file.sourceName : []));
-    const progress = new ProgressLine();
-    const output = await compileStandardJson(input, {
+    const { output, solc } = await compileInProject(this.hre, input, version, {
       ...this.options,
-      solc,
       resolc: this.resolc,
-      files,
-      cacheDir: path.join(this.hre.config.paths.cache, "resolc"),
-      onProgress: (each) => progress.update(each),
-    }).finally(() => progress.stop());
+      select: ({ file }) => files.includes(file),
+    });
+
+    (output.errors ??= []).push(...refusalWarnings(output));
 
     this.fileCount += files.length;
     this.solcVersions.add(version);
     this.evmVersions.add(input.settings.evmVersion ?? "solc's default");
-    const { path: compilerPath, longVersion, kind } = solc;
-    return { output, solcBuild: { version, longVersion, compilerPath, isSolcJs: kind === "wasm" } };
+    return { output, solcBuild: toSolcBuild(solc) };
   }
 
   summary(): string | undefined {
