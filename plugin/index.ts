@@ -1,6 +1,7 @@
 import { extendConfig, extendEnvironment } from "hardhat/config";
 import "@nomicfoundation/hardhat-viem";
 
+import "../tasks";
 import "./hardhat/compile";
 import { resolveTheseusConfig } from "./hardhat/config";
 import { extendWithTheseus } from "./hardhat/environment";
