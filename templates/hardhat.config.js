@@ -1,0 +1,3 @@
+require("hardhat-theseus");
+
+module.exports = { solidity: "0.8.24" };
