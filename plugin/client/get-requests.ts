@@ -41,6 +41,20 @@ export async function getRequests(
   options: WaitOptions = {},
 ): Promise<AgentRequest[]> {
   const hash = hashOf(await transaction);
+  const requests = await findRequests(context, hash, options);
+  if (requests.length > 0) return requests;
+  throw new NoRequestError(
+    `Transaction ${hash} made no agent request. Check that it reaches requestAgent, in a call that does not revert.`,
+  );
+}
+
+/** As `getRequests`, but a transaction that succeeded may have made none. */
+export async function findRequests(
+  context: ClientContext,
+  transaction: TransactionLike,
+  options: WaitOptions = {},
+): Promise<AgentRequest[]> {
+  const hash = hashOf(await transaction);
   const found = await context.backend.getTransactionRequests(hash, limitsOf(context, options));
   if (found === undefined) {
     throw new NoRequestError(
@@ -52,11 +66,6 @@ export async function getRequests(
     const cause =
       "detail" in failure ? failure.detail : describeRevert(failure.data, await context.getErrorAbi()).reason;
     throw new NoRequestError(`Transaction ${hash} failed, so it made no request: ${cause}`);
-  }
-  if (requests.length === 0) {
-    throw new NoRequestError(
-      `Transaction ${hash} made no agent request. Check that it reaches requestAgent, in a call that does not revert.`,
-    );
   }
   return requests;
 }

@@ -49,6 +49,10 @@ export async function followCallbacks(
   return results;
 }
 
-async function waitFor(context: ClientContext, request: AgentRequest, options: WaitOptions): Promise<CallbackResult> {
+export async function waitFor(
+  context: ClientContext,
+  request: AgentRequest,
+  options: WaitOptions,
+): Promise<CallbackResult> {
   return resultOf(context, await context.backend.waitForRequest(request, limitsOf(context, options)));
 }

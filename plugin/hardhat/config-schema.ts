@@ -10,6 +10,7 @@ const schema = z.strictObject({
       throwOnTransactionFailures: z.boolean().optional(),
     })
     .optional(),
+  costReport: z.boolean().optional(),
 });
 
 export function validateTheseusConfig(block: unknown): void {

@@ -10,10 +10,13 @@ import { DEVNET_NETWORK, EMBEDDED_NETWORK, NO_URL, TESTNET_NETWORK } from "./net
 export interface TheseusUserConfig {
   /** The embedded chain's options. */
   embedded?: ChainOptions;
+  /** Whether `hardhat test` always prints what each consumer's callbacks cost, as under `--cost-report`. */
+  costReport?: boolean;
 }
 
 export interface TheseusConfig {
   embedded: ChainOptions;
+  costReport: boolean;
 }
 
 const BUILT_IN_NETWORKS: Record<string, Partial<HttpNetworkConfig>> = {
@@ -27,7 +30,10 @@ export function resolveTheseusConfig(config: HardhatConfig, userConfig: Readonly
     const { validateTheseusConfig } = require("./config-schema") as typeof import("./config-schema");
     validateTheseusConfig(userConfig.theseus);
   }
-  config.theseus = { embedded: { ...userConfig.theseus?.embedded } };
+  config.theseus = {
+    embedded: { ...userConfig.theseus?.embedded },
+    costReport: userConfig.theseus?.costReport ?? false,
+  };
   config.defaultNetwork = userConfig.defaultNetwork ?? EMBEDDED_NETWORK;
 
   for (const [name, defaults] of Object.entries(BUILT_IN_NETWORKS)) {

@@ -12,6 +12,9 @@ import { EMBEDDED_NETWORK } from "./networks";
 /** This process's link to the selected Theseus network. */
 export interface Session {
   helpers: TheseusHelpers;
+  connection: Connection;
+  /** Present when the chain runs in this process. */
+  chain?: EmbeddedChain;
   /** Gives the provider to use, given the one that Hardhat made for the network's URL. */
   serve(http: EIP1193Provider): EIP1193Provider;
 }
@@ -35,6 +38,8 @@ export function openSession(hre: HardhatRuntimeEnvironment): Session {
   };
   return {
     helpers: createHelpers(connection, hre.config.paths.root, hre.viem),
+    connection,
+    chain,
     serve: () => new ChildCodeUploader(new EmbeddedProvider(chain), hre.artifacts, connection.backend),
   };
 }
