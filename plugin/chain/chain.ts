@@ -1,12 +1,15 @@
 import { EventEmitter } from "node:events";
 
 import type { Assumptions } from "../protocol/assumptions";
-import type { Address } from "../protocol/types";
+import { TheseusError } from "../protocol/errors";
+import type { Address, Hex } from "../protocol/types";
 import type { Checkpoint } from "./ledger/state";
+import type { MinedTransaction } from "./ledger/transactions";
+import { Mempool } from "./mempool";
 import { Miner } from "./miner";
 import { createRuntime, type Runtime } from "./runtime";
 import { Responders } from "./theseus/responders";
-import { Transactions } from "./transactions";
+import { type NewTransaction, Transactions } from "./transactions";
 
 export interface ChainOptions {
   assumptions?: Partial<Assumptions>;
@@ -14,9 +17,17 @@ export interface ChainOptions {
   throwOnTransactionFailures?: boolean;
 }
 
+export class NonceGapError extends TheseusError {
+  constructor(hash: Hex, nonce: number, missing: number) {
+    super(`Transaction ${hash} has nonce ${nonce} and cannot be mined until its sender has sent nonce ${missing}.`);
+  }
+}
+
 interface ChainEvents {
   /** One or more blocks were mined. */
-  blocks: [];
+  blocks: [first: number, last: number];
+  /** A transaction was accepted, into the mempool or straight into a block. */
+  transaction: [hash: Hex];
   /** The state went back to a snapshot or to genesis. */
   rewind: [];
 }
@@ -27,6 +38,7 @@ export class EmbeddedChain extends EventEmitter<ChainEvents> {
   readonly responders: Responders;
   readonly miner: Miner;
   readonly transactions: Transactions;
+  readonly mempool: Mempool;
   /** Accounts that may send unsigned transactions, beside the development accounts. */
   readonly impersonated = new Set<Address>();
   private readonly genesis: Checkpoint;
@@ -35,11 +47,38 @@ export class EmbeddedChain extends EventEmitter<ChainEvents> {
 
   constructor(readonly options: ChainOptions = {}) {
     super();
+    // Each filter and subscription is a listener.
+    this.setMaxListeners(0);
     this.runtime = createRuntime(options.assumptions);
     this.responders = new Responders(this.runtime.runs);
-    this.miner = new Miner(this.runtime, this.responders, () => this.emit("blocks"));
-    this.transactions = new Transactions(this.runtime, this.miner);
+    this.transactions = new Transactions(this.runtime);
+    this.mempool = new Mempool(this.runtime, this.transactions);
+    this.miner = new Miner(this.runtime, this.responders, this.mempool, (...range) => this.emit("blocks", ...range));
     this.genesis = this.runtime.state.checkpoint();
+  }
+
+  /** Mines the transaction, or leaves it pending when automining is off. Throws a `PalletError` if it is refused. */
+  async send(sent: NewTransaction): Promise<Pick<MinedTransaction, "transaction"> & Partial<MinedTransaction>> {
+    const accepted = this.miner.isAutomining
+      ? await this.miner.mineWith((include) => {
+          const mined = this.transactions.execute(sent);
+          include(mined);
+          return mined;
+        })
+      : { transaction: this.mempool.add(sent) };
+    this.emit("transaction", accepted.transaction.hash);
+    return accepted;
+  }
+
+  /** Finds a transaction, mining it first if it is pending. */
+  async findOrMine(hash: Hex): Promise<MinedTransaction | undefined> {
+    const pending = this.mempool.find(hash);
+    if (pending !== undefined) {
+      const missing = this.mempool.nextNonce(pending.from);
+      if (missing < pending.nonce) throw new NonceGapError(hash, pending.nonce, missing);
+      await this.miner.mineWith(() => {});
+    }
+    return this.transactions.find(hash);
   }
 
   snapshot(): number {
@@ -58,6 +97,9 @@ export class EmbeddedChain extends EventEmitter<ChainEvents> {
 
   reset(): void {
     this.snapshots.clear();
+    this.impersonated.clear();
+    this.miner.isAutomining = true;
+    this.miner.mineEvery(0);
     this.rewind(this.genesis);
   }
 

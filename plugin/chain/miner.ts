@@ -1,6 +1,7 @@
 import { BLOCK_TIME_SECONDS } from "../protocol/chain";
 import { EMPTY_BODY } from "./ledger/blocks";
 import type { MinedTransaction } from "./ledger/transactions";
+import type { Mempool } from "./mempool";
 import type { Runtime } from "./runtime";
 import type { Responders } from "./theseus/responders";
 
@@ -19,6 +20,10 @@ export interface ExtrinsicSource {
  * for responders.
  */
 export class Miner {
+  /** Whether each transaction gets a block at once. If not, it waits in the mempool for the next. */
+  isAutomining = true;
+  private timer?: NodeJS.Timeout;
+
   extrinsics?: ExtrinsicSource;
   /** What a responder gets in place of one turn of the event loop, where it lives in another process. */
   responderGraceMs?: number;
@@ -26,15 +31,27 @@ export class Miner {
   constructor(
     private readonly runtime: Runtime,
     private readonly responders: Responders,
-    private readonly onBlocks: () => void,
+    private readonly mempool: Mempool,
+    private readonly onBlocks: (first: number, last: number) => void,
   ) {}
+
+  /** Mines a block after each random delay in the range, in milliseconds; 0 stops that. It keeps no process alive. */
+  mineEvery(shortest: number, longest: number = shortest): void {
+    clearTimeout(this.timer);
+    if (longest === 0) return;
+    const tick = (): void => {
+      this.mineEvery(shortest, longest);
+      void this.mineWith(() => {});
+    };
+    this.timer = setTimeout(tick, shortest + Math.random() * (longest - shortest)).unref();
+  }
 
   /** Mines `count` blocks, and waits for every responder that falls due along the way. */
   async mine(count: number, interval: number = BLOCK_TIME_SECONDS): Promise<void> {
     for (let left = count; left > 0;) left -= await this.advance(left, () => true, interval);
   }
 
-  /** Mines one block that holds what `execute` does. If `execute` throws, there is no block and no change. */
+  /** Mines one block that holds what is pending and what `execute` does. If that throws, nothing changes. */
   async mineWith<T>(execute: (include: (mined: MinedTransaction) => void) => T): Promise<T> {
     const replies = this.prepare(() => false);
     if (replies !== undefined) await replies;
@@ -47,11 +64,11 @@ export class Miner {
    */
   async advance(limit: number, patience: Patience, interval: number = BLOCK_TIME_SECONDS): Promise<number> {
     const { blocks, runs, requests } = this.runtime;
-    const isBusy = requests.hasCallbacksOwed || this.extrinsics?.hasReady;
+    const isBusy = requests.hasCallbacksOwed || this.mempool.hasReady || this.extrinsics?.hasReady;
     const idle = isBusy ? 0 : Math.min(runs.nextBlockWithWork() - blocks.head - 1, limit);
     if (idle > 0) {
       blocks.append(() => EMPTY_BODY, idle, interval);
-      this.onBlocks();
+      this.onBlocks(blocks.head - idle + 1, blocks.head);
       return idle;
     }
     const replies = this.prepare(patience);
@@ -81,8 +98,10 @@ export class Miner {
     state.atomically(() =>
       blocks.append(
         () => {
-          const transactions: MinedTransaction[] = [];
+          const transactions = this.mempool.drain();
           returned = execute((mined) => transactions.push(mined));
+          // That may have filled a gap in its sender's nonces.
+          for (const mined of this.mempool.drain()) transactions.push(mined);
           this.extrinsics?.applyReady();
           runs.endDue();
           const attempts = requests.callBack();
@@ -93,7 +112,7 @@ export class Miner {
         interval,
       ),
     );
-    this.onBlocks();
+    this.onBlocks(blocks.head, blocks.head);
     return returned;
   }
 }

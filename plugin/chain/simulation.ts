@@ -70,7 +70,7 @@ export class EmbeddedSimulation implements Simulation {
   }
 
   async getTransactionRequests(hash: Hex): Promise<TransactionRequests | undefined> {
-    const mined = this.chain.transactions.find(hash);
+    const mined = await this.chain.findOrMine(hash);
     if (mined === undefined) return undefined;
     const { requests } = this.runtime;
     const { outcome } = mined.result;

@@ -3,20 +3,16 @@ import { keccak256, toHex } from "./bytes";
 import { PalletError } from "./ledger/pallet-error";
 import type { Table } from "./ledger/state";
 import type { MinedTransaction, SubmittedTransaction } from "./ledger/transactions";
-import type { Miner } from "./miner";
 import type { Runtime } from "./runtime";
 
-/** An unlocked account's transaction gets its nonce and hash when it is included. */
+/** An unlocked account's transaction gets its hash, and by default its nonce, from the chain. */
 export type NewTransaction = Omit<SubmittedTransaction, "hash" | "nonce"> & { hash?: Hex; nonce?: number };
 
-/** Takes Ethereum transactions into blocks, and finds them again. */
+/** Runs Ethereum transactions in the block being built, and finds them again. */
 export class Transactions {
   private readonly mined: Table<Hex, MinedTransaction>;
 
-  constructor(
-    private readonly runtime: Runtime,
-    private readonly miner: Miner,
-  ) {
+  constructor(private readonly runtime: Runtime) {
     this.mined = runtime.state.table();
   }
 
@@ -24,23 +20,12 @@ export class Transactions {
     return this.mined.get(hash);
   }
 
-  /** Mines the transaction in a block of its own. Throws a `PalletError` when it cannot be included. */
-  send(transaction: NewTransaction): Promise<MinedTransaction> {
-    return this.miner.mineWith((include) => {
-      const mined = this.execute(transaction);
-      include(mined);
-      return mined;
-    });
-  }
-
-  private execute(sent: NewTransaction): MinedTransaction {
-    const { revive, requests, blocks, state, events } = this.runtime;
+  /** Throws a `PalletError`, having changed nothing, when no block would take the transaction. */
+  execute(sent: NewTransaction): MinedTransaction {
+    const { state, events, revive, requests, blocks } = this.runtime;
     const nonce = revive.nonceOf(sent.from);
-    if (sent.nonce !== undefined && sent.nonce !== nonce) {
-      const [name, fault] = sent.nonce < nonce ? ["Stale", "low"] : ["Future", "high"];
-      throw new PalletError("System", name, `Nonce too ${fault}: ${sent.from} is at ${nonce}, not ${sent.nonce}.`);
-    }
-    const transaction = { ...sent, nonce, hash: sent.hash ?? unsignedHash(sent, nonce) };
+    if (sent.nonce !== undefined && sent.nonce !== nonce) throw wrongNonce(sent.nonce, nonce);
+    const transaction = withNonce(sent, nonce);
     const [checkpoint, firstEvent] = [state.checkpoint(), events.length];
     const [result, requestIds] = requests.collect(() => revive.applyEthTransaction(transaction));
     const blockNumber = blocks.number();
@@ -50,7 +35,19 @@ export class Transactions {
   }
 }
 
+export function withNonce(sent: NewTransaction, nonce: number): SubmittedTransaction {
+  return { ...sent, nonce, hash: sent.hash ?? unsignedHash(sent, nonce) };
+}
+
+/** In Hardhat Network's words, which tools look for. */
+export function wrongNonce(given: number, expected: number): PalletError {
+  const mismatch = `Expected nonce to be ${expected} but got ${given}.`;
+  return given < expected
+    ? new PalletError("System", "Stale", `Nonce too low. ${mismatch}`)
+    : new PalletError("System", "Future", `Nonce too high. ${mismatch} Transactions can't be queued when automining.`);
+}
+
 /** Signing would cost more than executing, so an unlocked account's transaction is named by its content alone. */
-function unsignedHash({ from, to, value, data }: NewTransaction, nonce: number): Hex {
-  return toHex(keccak256(Buffer.concat([Buffer.from(`${from}:${nonce}:${to}:${value}:`), data])));
+function unsignedHash({ from, to, value, gas, gasPrice, data }: NewTransaction, nonce: number): Hex {
+  return toHex(keccak256(Buffer.concat([Buffer.from(`${from}:${nonce}:${to}:${value}:${gas}:${gasPrice}:`), data])));
 }

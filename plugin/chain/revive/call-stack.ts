@@ -22,7 +22,6 @@ import type { PrecompileCall } from "./precompiles/context";
 import { runPrecompile } from "./precompiles/context";
 import type { Termination } from "./termination";
 import type { FailedFrame, Observers, Outcome, Precompile } from "./types";
-import type { Cost } from "./weights";
 import { NO_COST, toWeight } from "./weights";
 import type { World } from "./world";
 
@@ -175,10 +174,10 @@ export class CallStack {
     try {
       this.transferValue(message, this.meterOf(from));
     } catch (error) {
-      this.recordExit(from, message, halt(error), NO_COST, []);
+      this.recordExit(from, message, halt(error));
       throw error;
     }
-    this.recordExit(from, message, EMPTY_SUCCESS, NO_COST, []);
+    this.recordExit(from, message, EMPTY_SUCCESS);
     return EMPTY_SUCCESS;
   }
 
@@ -191,7 +190,8 @@ export class CallStack {
   private run(frame: Frame, target: Code | Precompile<PrecompileCall>): Outcome {
     const { state } = this.world.env;
     const [checkpoint, scratchCheckpoint] = [state.checkpoint(), this.scratch.checkpoint()];
-    this.traceEntry(frame.message);
+    const code = target instanceof Code ? target : undefined;
+    this.traceEntry(frame.message, frame, code);
 
     let outcome: Outcome;
     let callersFault: PalletError | undefined;
@@ -211,7 +211,7 @@ export class CallStack {
       this.scratch.revert(scratchCheckpoint);
     }
     this.meterOf(frame.parent).absorb(frame.meter, outcome.status === "success");
-    this.recordExit(frame.parent, frame.message, outcome, frame.meter, frame.failedCall);
+    this.recordExit(frame.parent, frame.message, outcome, frame, code);
     if (callersFault !== undefined) throw callersFault;
     return outcome;
   }
@@ -267,23 +267,28 @@ export class CallStack {
     if (below !== undefined) below.cachedContract = undefined;
   }
 
-  private traceEntry({ kind, caller, self, codeAddress, value, input }: Message): void {
+  private traceEntry(message: Message, frame?: Frame, code?: Code): void {
+    const { kind, caller, self, codeAddress, value, input, isReadOnly } = message;
     this.observers.tracer?.enter({
       kind,
       from: kind === "delegatecall" ? self.address : caller?.address,
       to: self.address,
       codeAddress,
+      code,
       value,
       input,
+      isReadOnly,
+      gas: frame?.meter.readGasLeft() ?? 0n,
     });
   }
 
-  private recordExit(from: Frame | undefined, message: Message, outcome: Outcome, weight: Cost, cause: FailedFrame[]) {
-    this.observers.tracer?.exit(outcome, toWeight(weight));
+  private recordExit(from: Frame | undefined, message: Message, outcome: Outcome, frame?: Frame, code?: Code): void {
+    this.observers.tracer?.exit(outcome, toWeight(frame?.meter ?? NO_COST), frame?.meter.readGasLeft() ?? 0n);
     if (from !== undefined && outcome.status !== "halt") from.returnData = outcome.data;
     if (outcome.status === "success") return;
-    const { self, codeAddress, input } = message;
-    const failedFrames = [{ address: self.address, codeAddress, input, outcome }, ...cause];
+    const { kind, self, codeAddress, input } = message;
+    const failed = { kind, address: self.address, codeAddress, codeHash: code?.hash, input, outcome };
+    const failedFrames = [failed, ...(frame?.failedCall ?? [])];
     if (from === undefined) this.failedFrames = failedFrames;
     else from.failedCall = failedFrames;
   }

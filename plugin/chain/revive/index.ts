@@ -40,6 +40,17 @@ export class Revive implements types.Observers {
     this.ethereum = new Ethereum(this.executor);
   }
 
+  /** Runs `work` with these observers in place of the usual ones. */
+  observedBy<T>(observers: types.Observers, work: () => T): T {
+    const { tracer, onConsoleLog } = this;
+    [this.tracer, this.onConsoleLog] = [observers.tracer, observers.onConsoleLog];
+    try {
+      return work();
+    } finally {
+      [this.tracer, this.onConsoleLog] = [tracer, onConsoleLog];
+    }
+  }
+
   call(call: types.BareCall): types.ExecutionResult {
     return this.execute(call, { to: call.to, value: call.value, input: call.data });
   }
@@ -180,6 +191,12 @@ export class Revive implements types.Observers {
       throw reviveError("ContractNotFound", `${address} has no contract, and so no storage. Give it code first.`);
     }
     contract.storage.set(fixedKey(slot).id, value);
+  }
+
+  /** Refunds no deposit. */
+  clearStorage(address: Address): void {
+    const storage = this.world.contracts.get(address)?.storage;
+    for (const [key] of [...(storage?.entries() ?? [])]) storage?.delete(key);
   }
 
   private execute(terms: Omit<types.BareCall, "to">, action: Action): types.ExecutionResult {

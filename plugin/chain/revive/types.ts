@@ -55,6 +55,9 @@ export interface FailedFrame {
   address: Address;
   /** The contract whose code ran: another one in a delegate call. */
   codeAddress: Address;
+  /** Absent for a precompile or an account without code. */
+  codeHash?: Hex;
+  kind: FrameKind;
   input: Uint8Array;
   outcome: Outcome;
 }
@@ -156,15 +159,20 @@ export interface FrameEntry {
   /** The contract whose storage and balance the frame uses. */
   to: Address;
   codeAddress: Address;
+  /** Absent for a precompile or an account without code. */
+  code?: { hash: Hex; blob: Uint8Array };
   value: bigint;
   input: Uint8Array;
+  isReadOnly: boolean;
+  /** What the frame may use. */
+  gas: bigint;
 }
 
 /** Sees every frame, calls to accounts without code included, and logs that are later rolled back. */
 export interface Tracer {
   enter(frame: FrameEntry): void;
   /** `weight` includes the frames that this one called. */
-  exit(outcome: Outcome, weight: Weight): void;
+  exit(outcome: Outcome, weight: Weight, gasLeft: bigint): void;
   log(log: Log): void;
 }
 

@@ -1,6 +1,6 @@
-import { describeRevert } from "../../protocol/revert";
 import { TheseusError } from "../../protocol/errors";
 import { toHex } from "../bytes";
+import { revertReasonOf } from "../call-tracer";
 import type { PalletError } from "../ledger/pallet-error";
 import type { Outcome } from "../revive/types";
 
@@ -31,9 +31,8 @@ export function outputOf(outcome: Outcome): Uint8Array {
     throw new RpcError(SERVER_ERROR, `failed to run contract: ${outcome.error}: ${outcome.detail}`);
   }
   const data = toHex(outcome.data);
-  const { kind, reason } = describeRevert(data);
-  const suffix = kind === "message" ? `: revert: ${reason}` : kind === "panic" ? `: panic: ${reason}` : "";
-  throw new RpcError(EXECUTION_REVERTED, `execution reverted${suffix}`, data);
+  const reason = revertReasonOf(data);
+  throw new RpcError(EXECUTION_REVERTED, `execution reverted${reason === undefined ? "" : `: ${reason}`}`, data);
 }
 
 export function fromPalletError({ error, detail }: PalletError): RpcError {

@@ -1,25 +1,28 @@
 import { z } from "zod";
 
 import { CHAIN_ID } from "../../protocol/chain";
-import { formatBlock, formatReceipt, formatTransaction, toQuantity } from "./format";
+import { formatBlock, formatMined, formatPendingBlock, formatReceipt, formatTransaction, toQuantity } from "./format";
 import { method, type Methods } from "./method";
 import { blockTag, count, findBlock, getBlock, hash } from "./params";
 
 const MAX_FEE_HISTORY_BLOCKS = 256;
 
-const getBlockMethod = method([blockTag, z.boolean().default(false)], ({ runtime }, tag, withTransactions) => {
+const getBlockMethod = method([blockTag, z.boolean().default(false)], (chain, tag, withTransactions) => {
+  const { runtime, mempool } = chain;
+  if (tag === "pending") return formatPendingBlock(runtime, mempool.ready(), withTransactions);
   const block = findBlock(runtime.blocks, tag);
   return block === undefined ? null : formatBlock(runtime, block, withTransactions);
 });
 
-const countTransactions = method([blockTag], ({ runtime }, tag) => {
+const countTransactions = method([blockTag], ({ runtime, mempool }, tag) => {
+  if (tag === "pending") return toQuantity(mempool.ready().length);
   const block = findBlock(runtime.blocks, tag);
   return block === undefined ? null : toQuantity(block.transactions.length);
 });
 
 const getTransactionAt = method([blockTag, count], ({ runtime }, tag, index) => {
   const mined = findBlock(runtime.blocks, tag)?.transactions[index];
-  return mined === undefined ? null : formatTransaction(runtime, mined);
+  return mined === undefined ? null : formatMined(runtime, mined);
 });
 
 /** The chain, its blocks and what is in them. */
@@ -39,9 +42,11 @@ export const blockMethods: Methods = {
   eth_getTransactionByBlockNumberAndIndex: getTransactionAt,
   eth_getTransactionByBlockHashAndIndex: getTransactionAt,
 
-  eth_getTransactionByHash: method([hash], ({ runtime, transactions }, transactionHash) => {
+  eth_getTransactionByHash: method([hash], ({ runtime, transactions, mempool }, transactionHash) => {
     const mined = transactions.find(transactionHash);
-    return mined === undefined ? null : formatTransaction(runtime, mined);
+    if (mined !== undefined) return formatMined(runtime, mined);
+    const pending = mempool.find(transactionHash);
+    return pending === undefined ? null : formatTransaction(runtime, pending);
   }),
 
   eth_getTransactionReceipt: method([hash], ({ runtime, transactions }, transactionHash) => {

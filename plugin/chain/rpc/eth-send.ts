@@ -20,7 +20,7 @@ export function toEthTransaction(request: TransactionRequest): EthCall {
     to: request.to ?? undefined,
     value: request.value ?? 0n,
     data: request.input ?? request.data ?? NO_BYTES,
-    gas: request.gas === BigInt(AUTOMATIC_GAS) ? undefined : (request.gas ?? undefined),
+    gas: gasLimitOf(request.gas),
     gasPrice: request.maxFeePerGas ?? request.gasPrice ?? undefined,
   };
 }
@@ -43,10 +43,14 @@ export const sendMethods: Methods = {
   eth_sendRawTransaction: method([hexData], async (chain, raw) => send(chain, await decodeSigned(raw))),
 };
 
-async function send(chain: EmbeddedChain, transaction: NewTransaction): Promise<Hex> {
-  const mined = await chain.transactions.send(transaction);
-  if (chain.options.throwOnTransactionFailures ?? true) outputOf(mined.result.outcome);
-  return mined.transaction.hash;
+async function send(chain: EmbeddedChain, sent: NewTransaction): Promise<Hex> {
+  const { transaction, result } = await chain.send(sent);
+  if (result !== undefined && (chain.options.throwOnTransactionFailures ?? true)) outputOf(result.outcome);
+  return transaction.hash;
+}
+
+function gasLimitOf(gas: bigint | null | undefined): bigint | undefined {
+  return gas === BigInt(AUTOMATIC_GAS) ? undefined : (gas ?? undefined);
 }
 
 async function decodeSigned(raw: Hex): Promise<NewTransaction> {
@@ -71,7 +75,7 @@ async function decodeSigned(raw: Hex): Promise<NewTransaction> {
     nonce: parsed.nonce ?? 0,
     value: parsed.value ?? 0n,
     data: fromHex(parsed.data ?? "0x"),
-    gas: parsed.gas ?? 0n,
+    gas: gasLimitOf(parsed.gas ?? 0n),
     gasPrice: parsed.maxFeePerGas ?? parsed.gasPrice ?? 0n,
     maxPriorityFeePerGas: parsed.maxPriorityFeePerGas,
     accessList: parsed.accessList,

@@ -1,9 +1,9 @@
-import { CHAIN_ID } from "../../protocol/chain";
+import { AUTOMATIC_GAS, CHAIN_ID } from "../../protocol/chain";
 import type { Hex } from "../../protocol/types";
 import { fromHex, keccak256, toHex } from "../bytes";
-import type { Block } from "../ledger/blocks";
-import type { MinedTransaction } from "../ledger/transactions";
-import type { Log } from "../revive/types";
+import { type Block, EMPTY_BODY } from "../ledger/blocks";
+import type { MinedTransaction, SubmittedTransaction } from "../ledger/transactions";
+import type { EthResult, Log } from "../revive/types";
 import type { Runtime } from "../runtime";
 
 const ZERO_HASH: Hex = `0x${"00".repeat(32)}`;
@@ -25,6 +25,24 @@ export function toQuantity(value: number | bigint): Hex {
 }
 
 export function formatBlock(runtime: Runtime, block: Block, withTransactions: boolean): object {
+  const transactions = block.transactions.map((mined) =>
+    withTransactions ? formatMined(runtime, mined) : mined.transaction.hash,
+  );
+  return { ...formatHeader(runtime, block), transactions };
+}
+
+export function formatPendingBlock(
+  runtime: Runtime,
+  pending: SubmittedTransaction[],
+  withTransactions: boolean,
+): object {
+  const { blocks } = runtime;
+  const next = { ...EMPTY_BODY, number: blocks.number(), timestamp: blocks.timestamp(), author: blocks.author() };
+  const transactions = pending.map((each) => (withTransactions ? formatTransaction(runtime, each) : each.hash));
+  return { ...formatHeader(runtime, next), hash: null, transactions };
+}
+
+export function formatHeader(runtime: Runtime, block: Omit<Block, "checkpoint">): object {
   const { blocks, revive } = runtime;
   const { number, transactions } = block;
   return {
@@ -37,9 +55,6 @@ export function formatBlock(runtime: Runtime, block: Block, withTransactions: bo
     gasLimit: toQuantity(BLOCK_GAS_LIMIT),
     gasUsed: toQuantity(gasUsedBy(transactions)),
     logsBloom: bloomOf(formatLogs(runtime, block)),
-    transactions: transactions.map((mined) =>
-      withTransactions ? formatTransaction(runtime, mined) : mined.transaction.hash,
-    ),
     difficulty: "0x0",
     totalDifficulty: "0x0",
     extraData: "0x",
@@ -55,14 +70,21 @@ export function formatBlock(runtime: Runtime, block: Block, withTransactions: bo
   };
 }
 
-export function formatTransaction(runtime: Runtime, mined: MinedTransaction): object {
-  const { transaction, result } = mined;
+export function formatMined(runtime: Runtime, mined: MinedTransaction): object {
+  return { ...formatTransaction(runtime, mined.transaction, mined.result), ...placeOf(runtime, mined).fields };
+}
+
+/** As if pending. */
+export function formatTransaction({ revive }: Runtime, transaction: SubmittedTransaction, result?: EthResult): object {
+  const price = result?.effectiveGasPrice ?? revive.gasPrice();
   const { type, hash, from } = transaction;
   // Clients insist on a well-formed signature, even for an unlocked account's transaction.
   const { r, s, yParity } = transaction.signature ?? { r: hash, s: "0x1", yParity: 0 };
-  const feeCap = toQuantity(transaction.gasPrice ?? result.effectiveGasPrice);
+  const feeCap = toQuantity(transaction.gasPrice ?? price);
   return {
-    ...placeOf(runtime, mined).fields,
+    blockHash: null,
+    blockNumber: null,
+    transactionIndex: null,
     hash,
     type: toQuantity(type),
     chainId: toQuantity(CHAIN_ID),
@@ -71,8 +93,8 @@ export function formatTransaction(runtime: Runtime, mined: MinedTransaction): ob
     nonce: toQuantity(transaction.nonce),
     value: toQuantity(transaction.value),
     input: toHex(transaction.data),
-    gas: toQuantity(transaction.gas ?? result.gasUsed),
-    gasPrice: type === 2 ? toQuantity(result.effectiveGasPrice) : feeCap,
+    gas: toQuantity(transaction.gas ?? (transaction.signature ? undefined : result?.gasUsed) ?? AUTOMATIC_GAS),
+    gasPrice: type === 2 ? toQuantity(price) : feeCap,
     ...(type === 2 && {
       maxFeePerGas: feeCap,
       maxPriorityFeePerGas: toQuantity(transaction.maxPriorityFeePerGas ?? 0),
@@ -105,7 +127,11 @@ export function formatReceipt(runtime: Runtime, mined: MinedTransaction): object
 }
 
 /** A block's logs, in order. `matches` is applied first, since most blocks of a wide query have none that match. */
-export function formatLogs({ blocks }: Runtime, block: Block, matches: (log: Log) => boolean = () => true): RpcLog[] {
+export function formatLogs(
+  { blocks }: Runtime,
+  block: Omit<Block, "checkpoint">,
+  matches: (log: Log) => boolean = () => true,
+): RpcLog[] {
   const formatted: RpcLog[] = [];
   let logIndex = 0;
   let blockHash: Hex | undefined;

@@ -26,3 +26,11 @@ export function method<const Schemas extends readonly z.ZodTypeAny[]>(
     return handle(chain, ...(parsed as never));
   };
 }
+
+/** Hardhat's setters all answer `true`. */
+export function setter(set: Method): Method {
+  return (chain, params) => {
+    set(chain, params);
+    return true;
+  };
+}

@@ -2,6 +2,7 @@ import { z } from "zod";
 
 import type { Hex } from "../../protocol/types";
 import { fromHex } from "../bytes";
+import type { EmbeddedChain } from "../chain";
 import type { Block, Blocks } from "../ledger/blocks";
 import { RpcError, SERVER_ERROR } from "./errors";
 
@@ -68,7 +69,7 @@ export const transactionRequest = z.object({
 
 export type TransactionRequest = z.output<typeof transactionRequest>;
 
-/** Every block is final at once. There is no pending block to show, so that name finds the latest. */
+/** Every block is final at once. The pending block is not one of these, so that name finds the latest. */
 export function findBlock(blocks: Blocks, tag: BlockTag): Block | undefined {
   if (typeof tag === "object") return blocks.getByHash(tag.blockHash);
   return blocks.get(typeof tag === "number" ? tag : tag === "earliest" ? 0 : blocks.head);
@@ -81,7 +82,11 @@ export function getBlock(blocks: Blocks, tag: BlockTag): Block {
   throw new RpcError(SERVER_ERROR, `There is no block ${name}. The latest is ${blocks.head}.`);
 }
 
-/** Runs `work` on the state at a block, and keeps nothing. */
-export function atBlock<T>(blocks: Blocks, tag: BlockTag, work: () => T): T {
-  return blocks.dryRunAt(tag === "pending" ? tag : getBlock(blocks, tag), work);
+/** Runs `work` on the state at a block, and keeps nothing. The pending state is the one after the mempool. */
+export function atBlock<T>({ runtime: { blocks, revive }, mempool }: EmbeddedChain, tag: BlockTag, work: () => T): T {
+  if (tag !== "pending") return blocks.dryRunAt(getBlock(blocks, tag), work);
+  return blocks.dryRunAt(tag, () => {
+    if (!mempool.isEmpty) revive.observedBy({}, () => mempool.drain());
+    return work();
+  });
 }
