@@ -1,0 +1,133 @@
+import { encodeHex } from "../../protocol/hex";
+import type { Hex } from "../../protocol/types";
+import { BlockUnavailableError, ConnectionError, RpcError } from "./errors";
+import { poll } from "./poll";
+import { Runtime } from "./runtime";
+import type { At, BlockEvents, ChainEvent, ChainValue, DispatchFailure, ItemKind, RpcRequest } from "./types";
+
+/** Version 15, as a SCALE u32: the first that describes runtime APIs. */
+const METADATA_VERSION = "0x0f000000";
+const KEYS_PER_PAGE = 500;
+/** Substrate's code for a failure to read a block's state. */
+const STATE_CLIENT_ERROR = 4003;
+
+/** The reading half of `Substrate`. It holds no subscription, so a dropped socket or a rewound chain leaves it right. */
+export class SubstrateReader {
+  private readonly runtimes = new Map<number, Runtime>();
+
+  constructor(
+    readonly request: RpcRequest,
+    readonly pollInterval: number,
+  ) {}
+
+  getGenesisHash(): Promise<Hex> {
+    return this.getBlockHash(0);
+  }
+
+  async getHead(): Promise<number> {
+    const { number } = await this.read("chain_getHeader", await this.read("chain_getFinalizedHead"));
+    return Number(number);
+  }
+
+  async getBlockHash(number: number): Promise<Hex> {
+    const hash = await this.read("chain_getBlockHash", number);
+    if (hash === null) throw new BlockUnavailableError(`The node has no block ${number}.`);
+    return hash;
+  }
+
+  async has(kind: ItemKind, owner: string, name: string): Promise<boolean> {
+    return (await this.getRuntime()).has(kind, owner, name);
+  }
+
+  async describeCall(pallet: string, call: string): Promise<{ name: string; type: string }[]> {
+    return (await this.getRuntime()).describeCall(pallet, call);
+  }
+
+  async encodeCall(pallet: string, call: string, args: Record<string, unknown>): Promise<Hex> {
+    return encodeHex((await this.getRuntime()).encodeCall(pallet, call, args));
+  }
+
+  async describeFailure(error: ChainValue): Promise<DispatchFailure> {
+    return (await this.getRuntime()).describeFailure(error);
+  }
+
+  async getConstant(pallet: string, name: string): Promise<ChainValue> {
+    return (await this.getRuntime()).constant(pallet, name);
+  }
+
+  async query(pallet: string, item: string, keys: unknown[] = [], { at }: At = {}): Promise<ChainValue> {
+    const storage = (await this.getRuntime(at)).storage(pallet, item);
+    return storage.decodeValue(await this.read("state_getStorage", storage.encodeKey(keys), at));
+  }
+
+  async queryAll(pallet: string, item: string): Promise<{ keys: ChainValue[]; value: ChainValue }[]> {
+    const at = await this.read("chain_getBlockHash");
+    const { encodeKey, decodeKey, decodeValue } = (await this.getRuntime(at)).storage(pallet, item);
+    const entries = [];
+    let page: Hex[] = [];
+    do {
+      page = await this.read("state_getKeysPaged", encodeKey([]), KEYS_PER_PAGE, page.at(-1) ?? null, at);
+      const [{ changes = [] } = {}] = page.length === 0 ? [] : await this.read("state_queryStorageAt", page, at);
+      for (const [key, value] of changes) entries.push({ keys: decodeKey(key), value: decodeValue(value) });
+    } while (page.length === KEYS_PER_PAGE);
+    return entries;
+  }
+
+  async callApi(api: string, method: string, args: unknown[], { at }: At = {}): Promise<ChainValue> {
+    const { input, decodeOutput } = (await this.getRuntime(at)).method(api, method, args);
+    return decodeOutput(await this.read("state_call", `${api}_${method}`, input, at));
+  }
+
+  async getBlockEvents(number: number): Promise<BlockEvents> {
+    const [parent, hash] = await Promise.all([this.getBlockHash(Math.max(number - 1, 0)), this.getBlockHash(number)]);
+    // A block is executed by its parent's runtime, even the block that upgrades it.
+    const { encodeKey, decodeValue } = (await this.getRuntime(parent)).storage("System", "Events");
+    const records: ChainValue[] = decodeValue(await this.read("state_getStorage", encodeKey([]), hash));
+    return { number, hash, events: records.map(toChainEvent) };
+  }
+
+  async *followBlocks(from: number, signal: AbortSignal): AsyncIterable<BlockEvents> {
+    let head = -1;
+    for (let number = from; !signal.aborted; number++) {
+      const look = async (): Promise<BlockEvents | undefined> => {
+        if (number > head) head = await this.getHead();
+        return number > head ? undefined : this.getBlockEvents(number);
+      };
+      const block = await poll(look, this.pollInterval, signal);
+      if (block !== undefined && !signal.aborted) yield block;
+    }
+  }
+
+  protected async getRuntime(at?: Hex): Promise<Runtime> {
+    const version = await this.read("state_getRuntimeVersion", at);
+    let runtime = this.runtimes.get(version.specVersion);
+    if (runtime === undefined) {
+      const metadata = await this.read("state_call", "Metadata_metadata_at_version", METADATA_VERSION, at);
+      runtime = new Runtime(metadata === "0x00" ? await this.read("state_getMetadata", at) : metadata, version);
+      this.runtimes.set(version.specVersion, runtime);
+    }
+    return runtime;
+  }
+
+  /** For methods that change nothing, which may be asked again if an idle socket turns out to have dropped. */
+  protected async read(method: string, ...params: unknown[]): Promise<ChainValue> {
+    const given = params.filter((param) => param !== undefined);
+    try {
+      return await this.request(method, given);
+    } catch (error) {
+      if (error instanceof ConnectionError && error.wasSent) return this.request(method, given);
+      if (error instanceof RpcError && error.code === STATE_CLIENT_ERROR && /discarded/i.test(error.message)) {
+        throw new BlockUnavailableError(
+          "The node has pruned the state of a block that is needed, as nodes do after 256 blocks. Use an archive node.",
+          { cause: error },
+        );
+      }
+      throw error;
+    }
+  }
+}
+
+function toChainEvent({ phase, event }: ChainValue): ChainEvent {
+  const extrinsicIndex = phase.type === "ApplyExtrinsic" ? phase.value : undefined;
+  return { pallet: event.type, name: event.value.type, fields: event.value.value, extrinsicIndex };
+}
