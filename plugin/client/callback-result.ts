@@ -14,6 +14,7 @@ import {
   CallbackOutOfWeightError,
   CallbackRevertedError,
   CallbackTimeoutError,
+  CallbackUnconfirmedError,
   type RequestError,
   RequestExpiredError,
 } from "./errors";
@@ -33,9 +34,12 @@ export interface CallbackResult {
   logs: CallbackLog[];
   /** The block of the callback. */
   blockNumber: bigint;
-  /** An estimate. The deposit is in planck. All zero for a request that names no callback. */
-  cost: CallbackCost;
-  /** The requests made during the callback. */
+  /**
+   * An estimate, with the deposit in planck. All zero for a request that names no callback. Absent on a real chain,
+   * which does not record it.
+   */
+  cost?: CallbackCost;
+  /** The requests made during the callback. A real chain shows only those of an `AgentConsumer`. */
   nextRequestIds: bigint[];
   /** The request, as it stands now. */
   request: AgentRequest;
@@ -48,6 +52,7 @@ export async function resultOf(context: ClientContext, request: AgentRequest): P
   if (attempt?.failure !== undefined) throw await errorOf(context, request, attempt.failure);
   const blockNumber = attempt?.blockNumber ?? result?.blockNumber;
   if (blockNumber === undefined) throw new RequestExpiredError(request);
+  if (attempt === undefined && request.callback !== undefined) throw new CallbackUnconfirmedError(request);
 
   const output = result?.output ?? "0x";
   return {
@@ -59,7 +64,7 @@ export async function resultOf(context: ClientContext, request: AgentRequest): P
     reason,
     logs: attempt?.logs ?? [],
     blockNumber,
-    cost: attempt?.cost ?? { refTime: 0n, proofSize: 0n, storageDeposit: 0n },
+    cost: attempt === undefined ? { refTime: 0n, proofSize: 0n, storageDeposit: 0n } : attempt.cost,
     nextRequestIds: attempt?.requestIds ?? [],
     request,
   };

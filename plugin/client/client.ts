@@ -1,7 +1,16 @@
+import type { Abi, ContractEventName } from "viem";
+
 import type { AgentDefinition, InlineAgent } from "../agents/definition";
 import { parseAccountId } from "../protocol/account-id";
 import type { AgentInfo } from "../protocol/backend";
 import type { AgentRequest } from "../protocol/requests";
+import {
+  type CallbackEvent,
+  type CallbackEventQuery,
+  type CallbackEventWatch,
+  getCallbackEvents,
+  watchCallbackEvents,
+} from "./callback-events";
 import type { CallbackResult } from "./callback-result";
 import type { ClientContext } from "./context";
 import { getRequest, getRequests, type TransactionLike, type WaitOptions } from "./get-requests";
@@ -39,6 +48,21 @@ export interface TheseusActions {
 
   /** As `waitForCallbacks`, and then waits for the requests made inside those callbacks, and so on. */
   followCallbacks(transaction: TransactionLike, options?: FollowOptions): Promise<CallbackResult[]>;
+
+  /**
+   * Reads the events that callbacks emitted in a range of finalized blocks. `eth_getLogs` does not show them.
+   *
+   * @example
+   * const events = await theseus.getCallbackEvents({ address, abi, eventName: "Answered", fromBlock: 120n });
+   */
+  getCallbackEvents<const A extends Abi, Name extends ContractEventName<A> | undefined = undefined>(
+    query: CallbackEventQuery<A, Name>,
+  ): Promise<CallbackEvent<A, Name>[]>;
+
+  /** Calls `onLogs` for each finalized block with such events, in order. Resolves with the function that stops it. */
+  watchCallbackEvents<const A extends Abi, Name extends ContractEventName<A> | undefined = undefined>(
+    watch: CallbackEventWatch<A, Name>,
+  ): Promise<() => void>;
 }
 
 export function bindActions(context: ClientContext): TheseusActions {
@@ -50,5 +74,7 @@ export function bindActions(context: ClientContext): TheseusActions {
     waitForCallback: (source, options) => waitForCallback(context, source, options),
     waitForCallbacks: (transaction, options) => waitForCallbacks(context, transaction, options),
     followCallbacks: (transaction, options) => followCallbacks(context, transaction, options),
+    getCallbackEvents: async (query) => getCallbackEvents(context.getSubstrate(), query),
+    watchCallbackEvents: async (watch) => watchCallbackEvents(context.getSubstrate(), watch),
   };
 }

@@ -1,10 +1,13 @@
 import type { Abi } from "viem";
 
 import type { AgentsBackend } from "../protocol/backend";
+import type { Substrate } from "./substrate/types";
 
 /** What every action of the client takes first. */
 export interface ClientContext {
   backend: AgentsBackend;
+  /** The chain's Substrate side, signing as the deployer. */
+  getSubstrate(): Substrate;
   /** Whether the chain is the embedded one, in this process or behind `hardhat node`. */
   isSimulated: boolean;
   /** Gives the custom errors that a revert is decoded with. Called only when something has reverted. */

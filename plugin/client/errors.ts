@@ -28,7 +28,9 @@ export class RequestError extends TheseusError {
   declare readonly request: AgentRequest;
 
   constructor(request: AgentRequest, message: string) {
-    super(message);
+    const { attempt } = request;
+    const isInferred = attempt !== undefined && "evidence" in attempt && attempt.evidence === "dry-run";
+    super(isInferred ? `${message}\n${INFERRED}` : message);
     this.requestId = request.requestId;
     // Hidden, or its input and output would bury the message wherever the error is printed.
     Object.defineProperty(this, "request", { value: request });
@@ -97,6 +99,18 @@ export class CallbackDepositError extends RequestError {
   }
 }
 
+/** On a real chain: the run ended, and nothing shows whether its callback ran. `request.result` has the answer. */
+export class CallbackUnconfirmedError extends RequestError {
+  constructor(request: AgentRequest) {
+    super(
+      request,
+      `${callbackOf(request)} left no trace, though the run ended in block ${request.result?.blockNumber}. It may ` +
+        "have run or not, so read the contract. To make this certain, have onAgentCallback emit an event whose first " +
+        "argument is the request id, as AgentConsumer does.",
+    );
+  }
+}
+
 /** The request ended with no answer and no callback. */
 export class RequestExpiredError extends RequestError {
   readonly reason?: string;
@@ -126,6 +140,7 @@ export class CallbackTimeoutError extends RequestError {
   }
 }
 
+const INFERRED = "The chain shows no sign of the callback. This cause is from a dry run of it, sent as the agent.";
 const RECOVERY = "An AgentConsumer recovers through timeOutAgentRequest once its deadline has passed.";
 
 function callbackOf({ requestId, callback }: AgentRequest): string {

@@ -1,22 +1,16 @@
-export { type AgentDefinition, compileAgent, defineAgent, encodeAgent, type InlineAgent, readAgent } from "../agents";
-export * from "../protocol/abis";
-export { accountIdToAddress, accountIdToSs58, addressToAccountId, ss58ToAccountId } from "../protocol/account-id";
-export * from "../protocol/addresses";
-export { deriveAgentId } from "../protocol/agent-id";
-export { formatThe, formatWei, parseAmount } from "../protocol/amounts";
-export { ASSUMPTIONS, type Assumptions } from "../protocol/assumptions";
-export type { AgentInfo } from "../protocol/backend";
-export type { BridgeSend, InboundMessage } from "../protocol/bridge";
-export { CHAIN_ID, PLANCK_PER_THE } from "../protocol/chain";
-export type { AgentMode } from "../protocol/compiled-agent";
-export { TheseusError } from "../protocol/errors";
-export type { AgentRequest, CallbackCost, CallbackLog, RequestStatus } from "../protocol/requests";
-export { decodeAgentInput, decodeAgentOutput, encodeAgentInput } from "../protocol/structured-value";
-export type { CallbackResult } from "./callback-result";
-export type { TheseusActions } from "./client";
-export * from "./errors";
-export type { TransactionLike, WaitOptions } from "./get-requests";
-export * from "./precompiles";
-export { AgentConflictError, type RegisteredAgent, type RegisterOptions } from "./register-agent";
-export { theseus } from "./viem-chain";
-export type { FollowOptions } from "./wait-for-callback";
+import { createClient, type TheseusClient, type TheseusClientOptions } from "./create-client";
+import { openNodeSocket } from "./substrate/node-socket";
+
+export { compileAgent, readAgent } from "../agents";
+export * from "./portable";
+
+/**
+ * Makes a client for a dapp or a server. It connects on first use.
+ *
+ * @example
+ * const theseus = createTheseusClient({ substrateUrl: "ws://127.0.0.1:9944" });
+ * const { text } = await theseus.waitForCallback(oracle.write.ask(["Did it rain?"]));
+ */
+export function createTheseusClient(options: TheseusClientOptions): TheseusClient {
+  return createClient(options, openNodeSocket);
+}

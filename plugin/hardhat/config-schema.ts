@@ -1,7 +1,11 @@
 import { HardhatPluginError } from "hardhat/plugins";
+import type { HardhatUserConfig } from "hardhat/types";
 import { z } from "zod";
 
+import { isWebSocketUrl } from "../client/substrate/urls";
 import { assertAssumptions } from "../protocol/assumptions";
+import { CHAIN_ID } from "../protocol/chain";
+import { DEVNET_NETWORK, EMBEDDED_NETWORK, TESTNET_NETWORK } from "./networks";
 
 const schema = z.strictObject({
   embedded: z
@@ -11,13 +15,33 @@ const schema = z.strictObject({
     })
     .optional(),
   costReport: z.boolean().optional(),
+  networks: z
+    .record(
+      z.strictObject({
+        substrateUrl: z.string().refine(isWebSocketUrl, "Expected a ws:// or wss:// URL").optional(),
+        accounts: z.array(z.string()).optional(),
+      }),
+    )
+    .optional(),
 });
 
-export function validateTheseusConfig(block: unknown): void {
-  const { success, data, error } = schema.safeParse(block);
-  if (!success) {
-    const problems = error.issues.map(({ path, message }) => `${["theseus", ...path].join(".")}: ${message}`);
-    throw new HardhatPluginError("hardhat-theseus", `Invalid config. ${problems.join("; ")}`);
-  }
+export function validateTheseusConfig({ theseus, networks = {} }: HardhatUserConfig): void {
+  const { success, data, error } = schema.safeParse(theseus);
+  if (!success) refuse(error.issues.map(({ path, message }) => `${["theseus", ...path].join(".")}: ${message}`));
   assertAssumptions(data.embedded?.assumptions ?? {});
+
+  for (const [name, { substrateUrl }] of Object.entries(data.networks ?? {})) {
+    const { chainId = CHAIN_ID } = networks[name] ?? {};
+    const path = `theseus.networks.${name}`;
+    if (name === "hardhat" || name === EMBEDDED_NETWORK)
+      refuse([`${path}: That network runs in process. Use another name`]);
+    if (chainId !== CHAIN_ID) refuse([`${path}: That network's chainId is ${chainId}, and Theseus's is ${CHAIN_ID}`]);
+    if (substrateUrl === undefined && name !== DEVNET_NETWORK && name !== TESTNET_NETWORK) {
+      refuse([`${path}.substrateUrl: Required, except for ${DEVNET_NETWORK} and ${TESTNET_NETWORK}`]);
+    }
+  }
+}
+
+function refuse(problems: string[]): never {
+  throw new HardhatPluginError("hardhat-theseus", `Invalid config. ${problems.join("; ")}`);
 }

@@ -3,7 +3,14 @@ import type { HardhatConfig, HardhatUserConfig, HttpNetworkConfig } from "hardha
 
 import type { ChainOptions } from "../chain";
 import { GAS_PRICE } from "../chain/revive/fees";
-import { AUTOMATIC_GAS, CHAIN_ID, DEVNET_ETH_URL } from "../protocol/chain";
+import { isLoopback } from "../client/substrate/urls";
+import {
+  AUTOMATIC_GAS,
+  CHAIN_ID,
+  DEVNET_ETH_URL,
+  DEVNET_SUBSTRATE_URL,
+  TESTNET_SUBSTRATE_URL,
+} from "../protocol/chain";
 import { DEVNET_NETWORK, EMBEDDED_NETWORK, NO_URL, TESTNET_NETWORK } from "./networks";
 
 /** What Hardhat's own settings have no place for. */
@@ -12,37 +19,60 @@ export interface TheseusUserConfig {
   embedded?: ChainOptions;
   /** Whether `hardhat test` always prints what each consumer's callbacks cost, as under `--cost-report`. */
   costReport?: boolean;
+  /** By network name. A name that Hardhat's `networks` lacks makes a Theseus network with no Ethereum URL. */
+  networks?: Record<string, SubstrateConfig>;
+}
+
+/** A network's Substrate side. */
+export interface SubstrateConfig {
+  /** `ws://…` or `wss://…`. */
+  substrateUrl?: string;
+  /**
+   * Secret URIs. The first signs the Agents pallet's calls, and with no Ethereum URL each is a wallet of `hre.viem`.
+   * Default: `THESEUS_SUBSTRATE_KEY`, or else on loopback the development accounts, `//Alice` to `//Ferdie`.
+   */
+  accounts?: string[];
 }
 
 export interface TheseusConfig {
   embedded: ChainOptions;
   costReport: boolean;
+  networks: Record<string, SubstrateConfig | undefined>;
 }
 
-const BUILT_IN_NETWORKS: Record<string, Partial<HttpNetworkConfig>> = {
-  [EMBEDDED_NETWORK]: { url: NO_URL, gas: AUTOMATIC_GAS, gasPrice: Number(GAS_PRICE) },
-  [DEVNET_NETWORK]: { url: DEVNET_ETH_URL },
-  [TESTNET_NETWORK]: { url: NO_URL },
+const BUILT_IN_NETWORKS: Record<string, { url: string; substrateUrl?: string }> = {
+  [EMBEDDED_NETWORK]: { url: NO_URL },
+  [DEVNET_NETWORK]: { url: DEVNET_ETH_URL, substrateUrl: DEVNET_SUBSTRATE_URL },
+  [TESTNET_NETWORK]: { url: NO_URL, substrateUrl: TESTNET_SUBSTRATE_URL },
 };
+
+/** Fixed figures stop Hardhat from running each transaction a second time, to price what needs no price. */
+const UNPRICED = { gas: AUTOMATIC_GAS, gasPrice: Number(GAS_PRICE) };
 
 export function resolveTheseusConfig(config: HardhatConfig, userConfig: Readonly<HardhatUserConfig>): void {
   if (userConfig.theseus !== undefined) {
     const { validateTheseusConfig } = require("./config-schema") as typeof import("./config-schema");
-    validateTheseusConfig(userConfig.theseus);
+    validateTheseusConfig(userConfig);
   }
-  config.theseus = {
-    embedded: { ...userConfig.theseus?.embedded },
-    costReport: userConfig.theseus?.costReport ?? false,
-  };
+  const { embedded, costReport = false, networks = {} } = userConfig.theseus ?? {};
+  config.theseus = { embedded: { ...embedded }, costReport, networks: {} };
   config.defaultNetwork = userConfig.defaultNetwork ?? EMBEDDED_NETWORK;
 
-  for (const [name, defaults] of Object.entries(BUILT_IN_NETWORKS)) {
+  for (const name of Object.keys({ ...BUILT_IN_NETWORKS, ...networks })) {
+    const given = config.networks[name] as HttpNetworkConfig | undefined;
+    const defaults = BUILT_IN_NETWORKS[name] ?? { url: NO_URL };
+    const url = given?.url ?? defaults.url;
+    const pricing = url === NO_URL ? UNPRICED : {};
     config.networks[name] = {
       ...defaultHttpNetworkParams,
-      ...defaults,
-      ...(config.networks[name] as HttpNetworkConfig | undefined),
+      ...pricing,
+      ...given,
+      url,
       chainId: CHAIN_ID,
     } as HttpNetworkConfig;
+    // A devnet that was moved to another machine has left this one's Substrate port behind.
+    const defaultUrl = name === DEVNET_NETWORK && !isLoopback(url) ? undefined : defaults.substrateUrl;
+    config.theseus.networks[name] = { ...networks[name], substrateUrl: networks[name]?.substrateUrl ?? defaultUrl };
   }
   for (const network of Object.values(config.networks)) adoptIfTheseus(network as ForeignNetworkConfig);
 }

@@ -2,9 +2,12 @@ import { extendProvider } from "hardhat/config";
 import type { HardhatRuntimeEnvironment, Network } from "hardhat/types";
 
 import type { TheseusHelpers } from "../testing/helpers";
-import { isTheseusNetwork } from "./networks";
+import { EMBEDDED_NETWORK, isTheseusNetwork } from "./networks";
 import type { Session } from "./session";
 import { wrapViem } from "./viem";
+
+/** Room for a few transactions and a whole wait of 5 minutes, so that a stuck test fails with the wait's reason. */
+const LIVE_TEST_TIMEOUT = 600_000;
 
 // By network, since each task is given its own proxy of the environment.
 const sessions = new WeakMap<Network, Session>();
@@ -28,4 +31,6 @@ export function extendWithTheseus(hre: HardhatRuntimeEnvironment): void {
   // Registered this late because the mere presence of an extender changes how Hardhat Network prices transactions.
   extendProvider((provider, _config, name) => (name === hre.network.name ? open().serve(provider) : provider));
   hre.viem = wrapViem(hre);
+  if (hre.network.name !== EMBEDDED_NETWORK)
+    hre.config.mocha.timeout = hre.userConfig.mocha?.timeout ?? LIVE_TEST_TIMEOUT;
 }

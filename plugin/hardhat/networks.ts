@@ -1,5 +1,6 @@
-import type { NetworkConfig } from "hardhat/types";
+import type { HardhatRuntimeEnvironment, HttpNetworkConfig, NetworkConfig } from "hardhat/types";
 
+import { isLoopback } from "../client/substrate/urls";
 import { CHAIN_ID } from "../protocol/chain";
 
 export const EMBEDDED_NETWORK = "theseus-embedded";
@@ -13,3 +14,22 @@ export function isTheseusNetwork(network: NetworkConfig): boolean {
 
 /** Hardhat wants a URL for every network. This one stands for none, and is never dialled. */
 export const NO_URL = "http://no-url.invalid";
+
+export interface Endpoints {
+  ethereumUrl?: string;
+  substrateUrl?: string;
+}
+
+/** The URLs of the selected Theseus network. The embedded chain has none. */
+export function endpointsOf({ network, config }: HardhatRuntimeEnvironment): Endpoints {
+  const { url } = network.config as HttpNetworkConfig;
+  return {
+    ethereumUrl: url === NO_URL ? undefined : url,
+    substrateUrl: config.theseus.networks[network.name]?.substrateUrl,
+  };
+}
+
+/** Only a chain that is wholly on this machine can be simulated, or have development keys by default. */
+export function isLocal(endpoints: Endpoints): boolean {
+  return Object.values(endpoints).every((url) => url === undefined || isLoopback(url));
+}

@@ -1,18 +1,20 @@
 import type { EIP1193Provider, HardhatRuntimeEnvironment } from "hardhat/types";
 
-import { EmbeddedChain, EmbeddedProvider, EmbeddedSimulation } from "../chain";
+import type { EmbeddedChain } from "../chain";
 import { CHAIN_ID } from "../protocol/chain";
 import { TheseusError } from "../protocol/errors";
 import type { Connection } from "../testing/connection";
 import { createHelpers, type TheseusHelpers } from "../testing/helpers";
 import { loadCatalog } from "./catalog";
-import { ChildCodeUploader } from "./child-code";
-import { EMBEDDED_NETWORK } from "./networks";
+import { DeploymentPreparer } from "./deployments";
+import type { Link } from "./link";
+import { EMBEDDED_NETWORK, isTheseusNetwork } from "./networks";
 
-/** This process's link to the selected Theseus network. */
+/** This process's link to the selected Theseus network. Opening one dials nothing. */
 export interface Session {
-  helpers: TheseusHelpers;
+  /** What the client's actions take. `getSubstrate()` reaches any pallet by name. */
   connection: Connection;
+  helpers: TheseusHelpers;
   /** Present when the chain runs in this process. */
   chain?: EmbeddedChain;
   /** Gives the provider to use, given the one that Hardhat made for the network's URL. */
@@ -22,26 +24,30 @@ export interface Session {
 export class UnsupportedNetworkError extends TheseusError {}
 
 export function openSession(hre: HardhatRuntimeEnvironment): Session {
-  if (hre.network.name !== EMBEDDED_NETWORK) {
-    throw new UnsupportedNetworkError(
-      `hre.theseus cannot use the network ${hre.network.name}. Select ${EMBEDDED_NETWORK}, whose chain id is ${CHAIN_ID}.`,
-    );
-  }
-  const chain = new EmbeddedChain(hre.config.theseus.embedded);
-  const simulation = new EmbeddedSimulation(chain);
-  const connection: Connection = {
-    backend: simulation,
-    simulation,
-    isSimulated: true,
+  const link = linkTo(hre);
+  const connection: Connection = Object.assign(link, {
     getErrorAbi: async () => (await loadCatalog(hre.artifacts)).errorAbi,
     warn: warnOnce(),
-  };
+  });
   return {
-    helpers: createHelpers(connection, hre.config.paths.root, hre.viem),
     connection,
-    chain,
-    serve: () => new ChildCodeUploader(new EmbeddedProvider(chain), hre.artifacts, connection.backend),
+    helpers: createHelpers(connection, hre.config.paths.root, hre.viem),
+    chain: link.chain,
+    serve: (http) => new DeploymentPreparer(link.serve(http), hre, link),
   };
+}
+
+function linkTo(hre: HardhatRuntimeEnvironment): Link {
+  const { name, config } = hre.network;
+  if (!isTheseusNetwork(config)) {
+    throw new UnsupportedNetworkError(
+      `hre.theseus needs a Theseus network, and ${name} is an EVM one, which has no agents. ` +
+        `Pass --network ${EMBEDDED_NETWORK}, or if ${name} is a Theseus chain, give it chainId: ${CHAIN_ID}.`,
+    );
+  }
+  return name === EMBEDDED_NETWORK
+    ? (require("./embedded-link") as typeof import("./embedded-link")).linkEmbedded(hre)
+    : (require("./url-link") as typeof import("./url-link")).linkByUrl(hre);
 }
 
 function warnOnce(): (message: string) => void {

@@ -3,7 +3,7 @@ import type { HardhatRuntimeEnvironment } from "hardhat/types";
 import type { Chain, CustomTransport } from "viem";
 
 import { theseus } from "../client/viem-chain";
-import { EMBEDDED_NETWORK } from "./networks";
+import { EMBEDDED_NETWORK, endpointsOf, isLocal } from "./networks";
 
 type ViemHelpers = HardhatRuntimeEnvironment["viem"];
 
@@ -11,12 +11,13 @@ type ViemHelpers = HardhatRuntimeEnvironment["viem"];
  * hardhat-viem refuses a chain that viem does not list, and treats any id but 31337 as a slow public one: it would
  * cache block numbers, poll every 4 s and retry. This gives each of its helpers our chain and settings as defaults.
  */
-export function wrapViem({ viem: stock, network }: HardhatRuntimeEnvironment): ViemHelpers {
+export function wrapViem(hre: HardhatRuntimeEnvironment): ViemHelpers {
+  const { viem: stock, network } = hre;
   const defaults = (): { chain: Chain; transport: CustomTransport; cacheTime: number; pollingInterval: number } => ({
     chain: theseus,
     transport: (require("viem") as typeof import("viem")).custom(network.provider, { retryCount: 0 }),
     cacheTime: 0,
-    pollingInterval: network.name === EMBEDDED_NETWORK ? 10 : 250,
+    pollingInterval: network.name === EMBEDDED_NETWORK ? 10 : isLocal(endpointsOf(hre)) ? 100 : 1000,
   });
 
   const clients = {
@@ -38,7 +39,12 @@ export function wrapViem({ viem: stock, network }: HardhatRuntimeEnvironment): V
 
   async function firstWallet(): Promise<KeyedClient["wallet"]> {
     const [account] = await network.provider.send("eth_accounts");
-    return account === undefined ? undefined : clients.getWalletClient(account, undefined);
+    if (account !== undefined) return clients.getWalletClient(account, undefined);
+    // Reading needs no key, so the lack of one is reported only when something is sent.
+    const { custom, zeroAddress } = require("viem") as typeof import("viem");
+    const { missingWalletKey } = require("./keys") as typeof import("./keys");
+    const transport = custom({ request: () => Promise.reject(missingWalletKey(hre)) }, { retryCount: 0 });
+    return clients.getWalletClient(zeroAddress, { transport });
   }
 
   return {

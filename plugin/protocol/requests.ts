@@ -47,6 +47,14 @@ export interface CallbackAttempt {
   requestIds: bigint[];
 }
 
+/** An attempt on a real chain, which records neither what a callback cost nor that it failed. */
+export interface ObservedAttempt extends Omit<CallbackAttempt, "cost" | "required"> {
+  cost?: undefined;
+  required?: undefined;
+  /** What tells: the contract's `events`, a change in its `state`, or for a failure, a `dry-run` of the callback. */
+  evidence: "events" | "state" | "dry-run";
+}
+
 /** How a run ended. */
 export interface RunResult {
   success: boolean;
@@ -82,7 +90,12 @@ export interface AgentRequest {
   reason?: string;
   result?: RunResult;
   /** The latest attempt at its callback. */
-  attempt?: CallbackAttempt;
+  attempt?: CallbackAttempt | ObservedAttempt;
+  /**
+   * Set on a real chain for a request made inside a callback, which cannot be traced. Its `input` is then `0x`, its
+   * callback's value and limits are 0, and `expiresAt` is its consumer's deadline.
+   */
+  isPartial?: true;
 }
 
 export function isSettled({ status }: { status: RequestStatus }): boolean {

@@ -1,17 +1,26 @@
 import { concatBytes } from "@noble/hashes/utils";
-import { Blake2256, Bytes, extrinsicFormat } from "@polkadot-api/substrate-bindings";
+import {
+  Blake2256,
+  Bytes,
+  compact,
+  extrinsicFormat,
+  Struct,
+  u8,
+  type UnifiedMetadata,
+} from "@polkadot-api/substrate-bindings";
 
 import { encodeHex, toBytes } from "../../protocol/hex";
 import type { Hex } from "../../protocol/types";
 import { UnexpectedChainError } from "./errors";
 import type { Signer } from "./keys";
 import type { Runtime } from "./runtime";
-import type { SignedExtrinsic } from "./types";
+import type { Block, ChainValue, DecodedExtrinsic, SignedExtrinsic } from "./types";
 
 /** An extrinsic lives for 128 blocks, about 13 minutes. After that, one that was lost is known to be dead. */
 const ERA_PERIOD_LOG2 = 7;
 const ERA_PERIOD = 2 ** ERA_PERIOD_LOG2;
 const LONGEST_UNHASHED_PAYLOAD = 256;
+const SEAL_TAG = "0x05";
 
 export interface SigningContext {
   runtime: Runtime;
@@ -36,13 +45,7 @@ const EXTENSIONS: Record<string, (context: SigningContext) => { sent?: unknown; 
 
 export function signExtrinsic(context: SigningContext, call: Uint8Array): SignedExtrinsic {
   const { runtime, signer, nonce, birth } = context;
-  const format = runtime.metadata.extrinsic;
-  if (!("address" in format) || !format.version.includes(4)) {
-    throw new UnexpectedChainError(
-      `This chain has metadata version ${runtime.metadata.version} and extrinsic version ${format.version.join(", ")}. ` +
-        "Signing needs metadata version 15 and extrinsic version 4.",
-    );
-  }
+  const format = formatOf(runtime);
   const extensions = format.extensionsByVersion[0].map(({ identifier, type, additionalSigned }) => {
     const { sent, implied } = EXTENSIONS[identifier]?.(context) ?? {};
     const path = `the transaction extension ${identifier}`;
@@ -64,8 +67,55 @@ export function signExtrinsic(context: SigningContext, call: Uint8Array): Signed
   return { hash: hashExtrinsic(bytes), bytes, signer: signer.id, nonce, bornAt, diesAt: bornAt + ERA_PERIOD };
 }
 
+export function decodeExtrinsic(runtime: Runtime, bytes: Hex): DecodedExtrinsic {
+  const { address, signature, call, extensionsByVersion } = formatOf(runtime);
+  const body = Bytes().dec(bytes);
+  const { type } = extrinsicFormat.dec(body.slice(0, 1));
+  const extensions = Struct(
+    Object.fromEntries(extensionsByVersion[0].map((each) => [each.identifier, runtime.codecOf(each.type)])) as never,
+  );
+  const preambles = {
+    bare: {},
+    signed: { address: runtime.codecOf(address), signature: runtime.codecOf(signature), extensions },
+    general: { extensionVersion: u8, extensions },
+  };
+  const decoded: ChainValue = Struct({ ...preambles[type], call: runtime.codecOf(call) }).dec(body.slice(1));
+  return {
+    signer: decoded.address?.value ?? decoded.address,
+    nonce: decoded.extensions?.CheckNonce,
+    pallet: decoded.call.type,
+    call: decoded.call.value.type,
+    args: decoded.call.value.value,
+  };
+}
+
+/** A block as the runtime executes it, which is without the seal that its author added afterwards. */
+export function encodeUnsealedBlock({ number, header, extrinsics }: Block): Uint8Array {
+  const list = (items: Hex[]): Uint8Array[] => [
+    compact.enc(items.length),
+    ...items.map((item) => toBytes(item, "item")),
+  ];
+  return concatBytes(
+    toBytes(header.parentHash, "parent hash"),
+    compact.enc(number),
+    toBytes(header.stateRoot, "state root"),
+    toBytes(header.extrinsicsRoot, "extrinsics root"),
+    ...list(header.digest.logs.filter((item) => !item.startsWith(SEAL_TAG))),
+    ...list(extrinsics),
+  );
+}
+
 export function hashExtrinsic(bytes: Hex): Hex {
   return encodeHex(Blake2256(toBytes(bytes, "extrinsic")));
+}
+
+function formatOf({ metadata }: Runtime): UnifiedMetadata<15>["extrinsic"] {
+  const format = metadata.extrinsic;
+  if ("address" in format && format.version.includes(4)) return format;
+  throw new UnexpectedChainError(
+    `This chain has metadata version ${metadata.version} and extrinsic version ${format.version.join(", ")}. ` +
+      "The kit needs metadata version 15 and extrinsic version 4.",
+  );
 }
 
 /** The metadata types an era's two bytes as an enum: the first is the variant, and the second its value. */

@@ -1,9 +1,20 @@
 import { encodeHex } from "../../protocol/hex";
 import type { Hex } from "../../protocol/types";
 import { BlockUnavailableError, ConnectionError, RpcError } from "./errors";
+import { decodeExtrinsic, encodeUnsealedBlock } from "./extrinsic";
 import { poll } from "./poll";
 import { Runtime } from "./runtime";
-import type { At, BlockEvents, ChainEvent, ChainValue, DispatchFailure, ItemKind, RpcRequest } from "./types";
+import type {
+  At,
+  Block,
+  BlockEvents,
+  ChainEvent,
+  ChainValue,
+  DecodedExtrinsic,
+  DispatchFailure,
+  ItemKind,
+  RpcRequest,
+} from "./types";
 
 /** Version 15, as a SCALE u32: the first that describes runtime APIs. */
 const METADATA_VERSION = "0x0f000000";
@@ -13,11 +24,11 @@ const STATE_CLIENT_ERROR = 4003;
 
 /** The reading half of `Substrate`. It holds no subscription, so a dropped socket or a rewound chain leaves it right. */
 export class SubstrateReader {
-  private readonly runtimes = new Map<number, Runtime>();
-
   constructor(
     readonly request: RpcRequest,
     readonly pollInterval: number,
+    /** By spec version. */
+    protected readonly runtimes: Map<number, Runtime>,
   ) {}
 
   getGenesisHash(): Promise<Hex> {
@@ -75,6 +86,24 @@ export class SubstrateReader {
 
   async callApi(api: string, method: string, args: unknown[], { at }: At = {}): Promise<ChainValue> {
     const { input, decodeOutput } = (await this.getRuntime(at)).method(api, method, args);
+    return decodeOutput(await this.read("state_call", `${api}_${method}`, input, at));
+  }
+
+  async getBlock(numberOrHash: number | Hex): Promise<Block> {
+    const hash = typeof numberOrHash === "number" ? await this.getBlockHash(numberOrHash) : numberOrHash;
+    const found = await this.read("chain_getBlock", hash);
+    if (found === null) throw new BlockUnavailableError(`The node has no block ${hash}.`);
+    return { ...found.block, hash, number: Number(found.block.header.number) };
+  }
+
+  async decodeExtrinsic(bytes: Hex): Promise<DecodedExtrinsic> {
+    return decodeExtrinsic(await this.getRuntime(), bytes);
+  }
+
+  async replayBlock(api: string, method: string, number: number, args: unknown[]): Promise<ChainValue> {
+    const block = await this.getBlock(number);
+    const at = block.header.parentHash;
+    const { input, decodeOutput } = (await this.getRuntime(at)).method(api, method, args, [encodeUnsealedBlock(block)]);
     return decodeOutput(await this.read("state_call", `${api}_${method}`, input, at));
   }
 

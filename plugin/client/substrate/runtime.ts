@@ -1,6 +1,6 @@
 import { concatBytes } from "@noble/hashes/utils";
 import { getDynamicBuilder, getLookupFn, type MetadataLookup } from "@polkadot-api/metadata-builders";
-import { decAnyMetadata, type UnifiedMetadata, unifyMetadata } from "@polkadot-api/substrate-bindings";
+import { type Codec, decAnyMetadata, type UnifiedMetadata, unifyMetadata } from "@polkadot-api/substrate-bindings";
 
 import { encodeHex } from "../../protocol/hex";
 import { printable } from "../../protocol/terminal-text";
@@ -40,7 +40,11 @@ export class Runtime {
   }
 
   encode(type: number, value: unknown, path: string): Uint8Array {
-    return this.codecs.buildDefinition(type).enc(conform(this.shapeOf(type), value, path));
+    return this.codecOf(type).enc(conform(this.shapeOf(type), value, path));
+  }
+
+  codecOf(type: number): Codec<ChainValue> {
+    return this.codecs.buildDefinition(type);
   }
 
   describeCall(pallet: string, call: string): { name: string; type: string }[] {
@@ -80,15 +84,23 @@ export class Runtime {
     };
   }
 
-  method(api: string, name: string, args: unknown[]): { input: Hex; decodeOutput(output: Hex): ChainValue } {
+  /** `encoded` are leading arguments that are SCALE already. */
+  method(
+    api: string,
+    name: string,
+    args: unknown[],
+    encoded: Uint8Array[] = [],
+  ): { input: Hex; decodeOutput(output: Hex): ChainValue } {
     this.assertHas("method", api, name);
     const { inputs, output } = byName(byName(this.metadata.apis, api).methods, name);
-    if (inputs.length !== args.length) {
+    if (inputs.length !== encoded.length + args.length) {
       const found = inputs.map((input) => input.name).join(", ");
-      throw new UnexpectedChainError(`On this chain ${api}.${name} takes (${found}), not ${args.length} arguments.`);
+      throw new UnexpectedChainError(`On this chain ${api}.${name} takes (${found}), which the kit does not expect.`);
     }
-    const encoded = inputs.map((input, at) => this.encode(input.type, args[at], `${api}.${name}'s ${input.name}`));
-    return { input: encodeHex(concatBytes(...encoded)), decodeOutput: this.codecs.buildDefinition(output).dec };
+    const rest = inputs
+      .slice(encoded.length)
+      .map((input, at) => this.encode(input.type, args[at], `${api}.${name}'s ${input.name}`));
+    return { input: encodeHex(concatBytes(...encoded, ...rest)), decodeOutput: this.codecOf(output).dec };
   }
 
   describeFailure({ type, value }: ChainValue): DispatchFailure {

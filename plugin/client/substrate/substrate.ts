@@ -12,6 +12,8 @@ import { hashExtrinsic, signExtrinsic } from "./extrinsic";
 import type { Signer } from "./keys";
 import { poll } from "./poll";
 import { SubstrateReader } from "./reader";
+import type { Runtime } from "./runtime";
+import { RECENT_BLOCKS, searchBack } from "./scan";
 import type { ExtrinsicStatus, Identity, Inclusion, RpcRequest, SignedExtrinsic, Substrate } from "./types";
 
 const INCLUSION_TIMEOUT = 180_000;
@@ -30,8 +32,16 @@ export class RpcSubstrate extends SubstrateReader implements Substrate {
     request: RpcRequest,
     pollInterval: number,
     private readonly getKey: GetKey,
+    runtimes: Map<number, Runtime> = new Map(),
+    /** The block of each extrinsic that was seen included. */
+    private readonly seenIn: Map<Hex, number> = new Map(),
   ) {
-    super(request, pollInterval);
+    super(request, pollInterval, runtimes);
+  }
+
+  /** The same connection, signing with another key. */
+  withKey(getKey: GetKey): Substrate {
+    return new RpcSubstrate(this.request, this.pollInterval, getKey, this.runtimes, this.seenIn);
   }
 
   async getSigner(): Promise<Identity> {
@@ -75,13 +85,12 @@ export class RpcSubstrate extends SubstrateReader implements Substrate {
     return this.track(extrinsic)();
   }
 
-  async findExtrinsic(hash: Hex, depth: number): Promise<Inclusion | undefined> {
+  async findExtrinsic(hash: Hex, depth: number = RECENT_BLOCKS): Promise<Inclusion | undefined> {
     const head = await this.getHead();
-    for (let number = head; number > Math.max(head - depth, 0); number--) {
-      const inclusion = await this.findInBlock(hash, number);
-      if (inclusion !== undefined) return inclusion;
-    }
-    return undefined;
+    const known = this.seenIn.get(hash);
+    // It is looked up again, because a simulated chain may have gone back to a snapshot.
+    if (known !== undefined) return known > head ? undefined : this.findInBlock(hash, known);
+    return searchBack(head, depth, (number) => this.findInBlock(hash, number));
   }
 
   private loadSigner(): Signer {
@@ -135,14 +144,14 @@ export class RpcSubstrate extends SubstrateReader implements Substrate {
   }
 
   private async findInBlock(hash: Hex, blockNumber: number): Promise<Inclusion | undefined> {
-    const blockHash = await this.getBlockHash(blockNumber);
-    const { block } = await this.read("chain_getBlock", blockHash);
-    const index = block.extrinsics.findIndex((bytes: Hex) => hashExtrinsic(bytes) === hash);
+    const { hash: blockHash, extrinsics } = await this.getBlock(blockNumber);
+    const index = extrinsics.findIndex((bytes) => hashExtrinsic(bytes) === hash);
     if (index === -1) return undefined;
+    this.seenIn.set(hash, blockNumber);
 
     const events = (await this.getBlockEvents(blockNumber)).events.filter((event) => event.extrinsicIndex === index);
     const failed = events.find(({ pallet, name }) => pallet === "System" && name === "ExtrinsicFailed");
     const failure = failed && (await this.describeFailure(failed.fields.dispatch_error));
-    return { hash, blockNumber, blockHash, index, events, failure };
+    return { hash, bytes: extrinsics[index], blockNumber, blockHash, index, events, failure };
   }
 }

@@ -44,6 +44,23 @@ export interface BlockEvents {
   events: ChainEvent[];
 }
 
+export interface Block {
+  number: number;
+  hash: Hex;
+  /** As the node's RPC gives it. */
+  header: { parentHash: Hex; stateRoot: Hex; extrinsicsRoot: Hex; digest: { logs: Hex[] } };
+  extrinsics: Hex[];
+}
+
+export interface DecodedExtrinsic {
+  /** Absent unless it is signed. */
+  signer?: AccountId;
+  nonce?: number;
+  pallet: string;
+  call: string;
+  args: ChainValue;
+}
+
 /** It holds no secret and survives `JSON.stringify`, so it can be journalled before it leaves. */
 export interface SignedExtrinsic {
   hash: Hex;
@@ -66,6 +83,7 @@ export interface DispatchFailure {
 /** Where an extrinsic is in a finalized block, and what it did. */
 export interface Inclusion {
   hash: Hex;
+  bytes: Hex;
   blockNumber: number;
   blockHash: Hex;
   index: number;
@@ -101,6 +119,10 @@ export interface Substrate {
   queryAll(pallet: string, item: string): Promise<{ keys: ChainValue[]; value: ChainValue }[]>;
   callApi(api: string, method: string, args: unknown[], options?: At): Promise<ChainValue>;
 
+  getBlock(numberOrHash: number | Hex): Promise<Block>;
+  decodeExtrinsic(bytes: Hex): Promise<DecodedExtrinsic>;
+  /** Calls a runtime API that executes a block again, such as a tracer. `args` are those after the block. */
+  replayBlock(api: string, method: string, number: number, args: unknown[]): Promise<ChainValue>;
   getBlockEvents(number: number): Promise<BlockEvents>;
   /** Yields each finalized block from `from` on, none missed or repeated when the socket drops, until `signal` aborts. */
   followBlocks(from: number, signal: AbortSignal): AsyncIterable<BlockEvents>;
@@ -116,8 +138,8 @@ export interface Substrate {
   /** `sign` and `submit`. Calls made together get a nonce each. */
   send(pallet: string, call: string, args: Record<string, unknown>): Promise<Inclusion>;
   getExtrinsicStatus(extrinsic: SignedExtrinsic): Promise<ExtrinsicStatus>;
-  /** Looks for an extrinsic in the last `depth` finalized blocks, newest first. */
-  findExtrinsic(hash: Hex, depth: number): Promise<Inclusion | undefined>;
+  /** Finds an extrinsic that was sent through this handle, or that is in the last `depth` (256) finalized blocks. */
+  findExtrinsic(hash: Hex, depth?: number): Promise<Inclusion | undefined>;
   /** Names a `DispatchError` that a runtime API returned. */
   describeFailure(error: ChainValue): Promise<DispatchFailure>;
 

@@ -1,7 +1,7 @@
 import type { Var } from "@polkadot-api/metadata-builders";
 
 import { encodeHex, isHex, toBytes } from "../../protocol/hex";
-import { quote } from "../../protocol/terminal-text";
+import { describeValue } from "./describe-value";
 import { UnexpectedChainError } from "./errors";
 import type { ChainValue } from "./types";
 
@@ -91,13 +91,6 @@ export function describeShape(shape: Shape, depth: number = 3): string {
     default:
       return shape.type;
   }
-}
-
-/** Shows a value's outline in a message. */
-export function describeValue(value: ChainValue): string {
-  if (value instanceof Uint8Array) return `${value.length} bytes`;
-  if (Array.isArray(value)) return `a list of ${value.length}`;
-  return typeof value === "object" && value !== null ? `{ ${Object.keys(value).join(", ")} }` : quote(value);
 }
 
 function isByte(shape: Shape): boolean {

@@ -1,0 +1,14 @@
+const LOCAL_POLL_INTERVAL = 25;
+const REMOTE_POLL_INTERVAL = 1000;
+
+export function isWebSocketUrl(url: string): boolean {
+  return /^wss?:\/\//i.test(url) && URL.canParse(url);
+}
+
+export function isLoopback(url: string): boolean {
+  return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
+}
+
+export function pollIntervalFor(url: string): number {
+  return isLoopback(url) ? LOCAL_POLL_INTERVAL : REMOTE_POLL_INTERVAL;
+}

@@ -1,0 +1,21 @@
+import type { HardhatRuntimeEnvironment } from "hardhat/types";
+
+import { EmbeddedChain, EmbeddedProvider, EmbeddedSimulation } from "../chain";
+import { TheseusError } from "../protocol/errors";
+import { type Link, once } from "./link";
+
+export function linkEmbedded(hre: HardhatRuntimeEnvironment): Link {
+  const chain = new EmbeddedChain(hre.config.theseus.embedded);
+  const simulation = new EmbeddedSimulation(chain);
+  return {
+    chain,
+    backend: simulation,
+    simulation,
+    isSimulated: true,
+    getSubstrate: once(() => {
+      throw new TheseusError("The embedded chain serves no Substrate RPC in process.");
+    }),
+    serve: () => new EmbeddedProvider(chain),
+    uploadCode: (blob) => simulation.uploadCode(blob),
+  };
+}
