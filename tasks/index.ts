@@ -1,5 +1,7 @@
 import { scope } from "hardhat/config";
 
+import "./node";
+
 /** Only declares the tasks. Each action is loaded when it runs, so that `hardhat` starts quickly. */
 const theseus = scope("theseus", "Work with Theseus agents and contracts");
 

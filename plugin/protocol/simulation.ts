@@ -35,6 +35,17 @@ export interface Script {
   rest: Step;
 }
 
+/** What `hardhat node` answers to `theseus_nodeInfo`. A real node has no such method. */
+export interface NodeInfo {
+  simulated: true;
+  chainId: number;
+  /** In seconds. Absent when each transaction gets a block at once. */
+  blockTime?: number;
+  /** Absent when its Ethereum port is closed. */
+  ethUrl?: string;
+  substrateUrl: string;
+}
+
 /** The controls that only a simulated chain has. */
 export interface Simulation extends AgentsBackend, BridgeSimulation {
   /** Applies to runs requested from now on. */

@@ -1,0 +1,65 @@
+import { z } from "zod";
+
+import type { TransactionRequests } from "../../../protocol/backend";
+import { AGENT_MODES } from "../../../protocol/compiled-agent";
+import type { Simulation } from "../../../protocol/simulation";
+import type { Hex } from "../../../protocol/types";
+import { EmbeddedSimulation } from "../../simulation";
+import type { Request } from "../../theseus/requests";
+import { method } from "../method";
+import { hash, hexData } from "../params";
+import type { SubstrateChain } from "../substrate/substrate-chain";
+
+/** The embedded chain's controls, which here also know transactions that came as Substrate extrinsics. */
+export class NodeSimulation extends EmbeddedSimulation {
+  constructor(private readonly substrate: SubstrateChain) {
+    super(substrate.embedded);
+  }
+
+  override async getTransactionRequests(
+    ...args: Parameters<EmbeddedSimulation["getTransactionRequests"]>
+  ): Promise<TransactionRequests | undefined> {
+    const { pool, bodies, embedded, runtime } = this.substrate;
+    const hash: Hex = args[0];
+    if (pool.extrinsics.some((waiting) => waiting.hash === hash)) await embedded.miner.mine(1);
+    const applied = bodies.find(hash);
+    if (applied === undefined) return super.getTransactionRequests(...args);
+    if (applied.error !== undefined) return { requests: [], failure: { detail: applied.error.message } };
+    return {
+      requests: applied.requestIds.map((id) => runtime.requests.describe(runtime.requests.find(id) as Request)),
+    };
+  }
+}
+
+const amount = z
+  .bigint()
+  .nonnegative()
+  .lt(2n ** 128n);
+const blocks = z.number().int().positive().safe();
+const answer = z.object({ kind: z.literal("answer"), output: z.instanceof(Uint8Array) });
+const failure = z.object({ kind: z.literal("fail"), reason: z.string() });
+const ending = z.union([answer, failure, z.object({ kind: z.literal("never") })]);
+
+const responder = z.object({ kind: z.literal("function"), respond: z.function().returns(z.promise(ending)) });
+const step = z
+  .union([ending, responder, z.object({ kind: z.enum(["expire", "manual"]) })])
+  .and(z.object({ delayBlocks: blocks.optional() }));
+
+/** The arguments that are kept in the chain's state, where a malformed one would break later blocks. */
+const STORED_ARGUMENTS: Partial<Record<keyof Simulation, z.ZodTypeAny[]>> = {
+  registerAgent: [z.object({ mode: z.enum(AGENT_MODES), endowment: amount, payload: hexData, salt: hexData })],
+  setScript: [hash, z.object({ steps: z.array(step), rest: step })],
+  setAgentActive: [hash, z.boolean()],
+  setAgentBalance: [hash, amount],
+  endRequest: [z.bigint(), ending],
+};
+
+/** Any method of the simulation, so that one added to it needs nothing here. */
+export function findMethod(simulation: Simulation, name: string): ((...args: unknown[]) => unknown) | undefined {
+  const found: unknown = name in Object.prototype ? undefined : Reflect.get(simulation, name);
+  if (typeof found !== "function") return undefined;
+  const schemas = STORED_ARGUMENTS[name as keyof Simulation];
+  if (schemas === undefined) return found.bind(simulation);
+  const checked = method(schemas, (self: Simulation, ...args: unknown[]) => found.apply(self, args));
+  return (...args) => checked(simulation, args);
+}
