@@ -1,8 +1,10 @@
 import { WEI_PER_PLANCK } from "../../protocol/chain";
+import type { PalletError } from "../ledger/pallet-error";
 import type { Cell } from "../ledger/state";
 import type { Actor } from "./accounts";
-import { GAS_SCALE } from "./config";
 import { figure, refusal, reviveError } from "./errors";
+import type { Trial } from "./estimate-gas";
+import { estimateGas } from "./estimate-gas";
 import type { EthRequest, Upload } from "./eth-request";
 import { toEthRequest, UPLOAD_CODE_INDEX } from "./eth-request";
 import type { Action, Executor } from "./executor";
@@ -14,20 +16,23 @@ import { EMPTY_SUCCESS, halt } from "./outcomes";
 import { GasPayer } from "./payers";
 import type { EthCall, EthResult, GasEstimate, Observers, Outcome } from "./types";
 import type { Cost } from "./weights";
-import { EXTRINSIC_COSTS, greatest, least, minus, NO_COST, plus, toCost, toWeight } from "./weights";
+import { EXTRINSIC_COSTS, fitsIn, greatest, least, minus, NO_COST, plus, toCost, toWeight } from "./weights";
 
 const WEIGHT_CAP = toCost(MAX_ETH_WEIGHT);
-const FULL_WEIGHT_GAS = weightToUnits(WEIGHT_CAP) / GAS_SCALE;
 
-interface Run {
-  result: EthResult;
+interface RunTerms {
+  gas: bigint;
+  isDry: boolean;
+  observers: Observers;
+}
+
+interface Run extends Trial {
   /** In planck, as are the next two. It is burned. */
   fee: bigint;
   /** What is burned beside the fee, so that the whole cost is a whole number of gas. */
   rounding: bigint;
   /** What the gas bought and the transaction did not use. */
   change: bigint;
-  dependsOnGas: boolean;
 }
 
 /** Ethereum transactions: gas buys a credit, which pays for weight and deposits, and the rest goes back. */
@@ -50,7 +55,7 @@ export class Ethereum {
 
     return state.atomically(() => {
       balances.withdraw(account, prepaid);
-      const { result, fee, rounding, change } = this.run(sender, request, gas, observers);
+      const { result, fee, rounding, change } = this.run(sender, request, { gas, isDry: false, observers });
       // The pallet takes the rounding before it gives the change, and lets off a sender who cannot pay it then.
       const burned = prepaid > 0n && rounding > balances.spendable(account) ? 0n : rounding;
       const due = gas * PLANCK_PER_GAS - prepaid - change + burned;
@@ -63,40 +68,15 @@ export class Ethereum {
   }
 
   dryRun(transaction: EthCall, observers: Observers): EthResult {
-    const [sender, request] = this.admitTrial(transaction);
-    return this.tryOut(sender, request, transaction.gas ?? U64_MAX, observers).result;
+    return this.tryOut(transaction, transaction.gas ?? 0n, observers).result;
   }
 
-  /** The very figure that the pallet's search arrives at, in one to three runs unless a contract demands spare gas. */
   estimate(transaction: EthCall): GasEstimate {
-    const { gas: limit, gasPrice, value } = transaction;
-    const [sender, request] = this.admit({ ...transaction, gas: undefined });
-    const spare = this.assertCanPay(sender, value) - value;
-    const attempt = (gas: bigint): Run => this.tryOut(sender, request, gas, {});
-
-    // The pallet starts from the gas for a transaction's full weight, if the call gets by on that. It does so even if
-    // a callee ran out of gas and its caller carried on.
-    const isAllowed = limit === undefined || FULL_WEIGHT_GAS * GAS_PRICE <= spare;
-    let ceiling = FULL_WEIGHT_GAS;
-    let run = isAllowed && intrinsicGas(request.overhead) <= ceiling ? attempt(ceiling) : undefined;
-    if (run === undefined || !hasSucceeded(run) || run.result.gasRequired >= ceiling) {
-      ceiling = limit === undefined ? U64_MAX : min(limit, (gasPrice && spare / gasPrice) || limit);
-      if (limit !== undefined) this.admitTrial({ ...transaction, gas: ceiling });
-      run = attempt(ceiling);
-    }
-    const { result, dependsOnGas } = run;
-    if (!hasSucceeded(run)) return { ...result, gas: result.gasRequired };
-
-    const suffices = (gas: bigint): boolean => hasSucceeded(attempt(gas));
-    const lowest = searchGas(result.gasRequired, ceiling, () => true);
-    const gas = !dependsOnGas || suffices(lowest) ? lowest : searchGas(result.gasRequired, ceiling, suffices);
-    return { ...result, gas };
-  }
-
-  private admitTrial(transaction: EthCall): [Actor, EthRequest] {
-    const [sender, request] = this.admit(transaction);
-    this.assertCanPay(sender, transaction.value + (transaction.gas ?? 0n) * GAS_PRICE);
-    return [sender, request];
+    const { from, value, gas: limit, gasPrice } = transaction;
+    const attempt = (gas: bigint): Trial => this.tryOut({ ...transaction, gas }, limit === undefined ? 0n : gas, {});
+    if (limit === undefined || !gasPrice) return estimateGas(attempt, limit ?? U64_MAX);
+    const affordable = (this.assertCanPay(this.executor.world.accounts.at(from), value) - value) / gasPrice;
+    return estimateGas(attempt, min(limit, affordable || limit));
   }
 
   private admit(transaction: EthCall): [Actor, EthRequest] {
@@ -131,18 +111,20 @@ export class Ethereum {
     );
   }
 
-  private tryOut(sender: Actor, request: EthRequest, gas: bigint, observers: Observers): Run {
-    return this.executor.world.env.state.dryRun(() => this.run(sender, request, gas, observers));
+  /** The sender must be able to pay for the value and for `gasToAfford`, though nothing is taken. */
+  private tryOut(transaction: EthCall, gasToAfford: bigint, observers: Observers): Trial {
+    const [sender, request] = this.admit(transaction);
+    this.assertCanPay(sender, transaction.value + gasToAfford * GAS_PRICE);
+    const terms = { gas: transaction.gas ?? U64_MAX, isDry: true, observers };
+    return this.executor.world.env.state.dryRun(() => this.run(sender, request, terms));
   }
 
-  private run(sender: Actor, { action, overhead }: EthRequest, gas: bigint, observers: Observers): Run {
+  private run(sender: Actor, { action, overhead }: EthRequest, terms: RunTerms): Run {
     const { balances, events } = this.executor.world.env;
     balances.incrementNonce(sender.account);
-    this.credit.set(gas * PLANCK_PER_GAS);
+    this.credit.set(terms.gas * PLANCK_PER_GAS);
     const run =
-      "blob" in action
-        ? this.runUpload(sender, action, overhead)
-        : this.runContract(sender, action, overhead, gas, observers);
+      "blob" in action ? this.runUpload(sender, action, overhead) : this.runContract(sender, action, overhead, terms);
     const { outcome } = run.result;
     if (outcome.status !== "success") {
       const { pallet = "Revive", error = "ContractReverted" } = outcome.status === "halt" ? outcome : {};
@@ -151,30 +133,28 @@ export class Ethereum {
     return run;
   }
 
-  private runContract(sender: Actor, action: Action, overhead: Overhead, gas: bigint, observers: Observers): Run {
+  private runContract(sender: Actor, action: Action, overhead: Overhead, { gas, isDry, observers }: RunTerms): Run {
     const { state, balances } = this.executor.world.env;
     const checkpoint = state.checkpoint();
-    const meter = Meter.withGas(gas, weightLimit(gas, overhead), overhead);
+    const meter = Meter.withGas(gas, isDry ? WEIGHT_CAP : weightLimit(gas, overhead), overhead);
     const payer = new GasPayer(balances, this.credit);
     let execution = this.executor.execute({ origin: sender, payer, meter, bumpsNonce: false }, action, observers);
 
-    const weight = plus(overhead.weight, meter);
     const isSuccess = execution.outcome.status === "success";
+    const [weight, peakWeight] = [plus(overhead.weight, meter), plus(overhead.weight, meter.peakWeight)];
     const fee = feeFor(overhead, isSuccess ? minus(weight, EXTRINSIC_COSTS.ethRevertEvent) : weight);
-    if (isSuccess && fee > this.credit.get()) {
-      const detail = `Deposits left ${figure(this.credit.get())} planck for a fee of ${figure(fee)}. Raise the gas limit.`;
-      execution = {
-        ...execution,
-        outcome: halt(reviveError("TxFeeOverdraw", detail)),
-        logs: [],
-        createdAddress: undefined,
-      };
+    // A dry run must be able to pay for its peak, and meets the weight cap only now.
+    const excess = isDry
+      ? (overweight(peakWeight) ?? this.overdraft(feeFor(overhead, peakWeight)))
+      : this.overdraft(fee);
+    if (isSuccess && excess !== undefined) {
+      execution = { ...execution, outcome: halt(excess), logs: [], createdAddress: undefined };
       state.revert(checkpoint);
     }
 
     const cost = max(fee + execution.storageDeposit, 0n);
     const gasUsed = divideUp(cost, PLANCK_PER_GAS);
-    const peak = unitsFor(plus(overhead.weight, meter.peakWeight), overhead.fixedFee + meter.peakDeposit);
+    const peak = unitsFor(peakWeight, overhead.fixedFee + meter.peakDeposit);
     return {
       result: Object.assign(execution, { gasUsed, gasRequired: unitsToGas(peak), effectiveGasPrice: GAS_PRICE }),
       fee,
@@ -182,6 +162,15 @@ export class Ethereum {
       change: this.credit.get() - fee,
       dependsOnGas: meter.dependsOnLimit,
     };
+  }
+
+  private overdraft(fee: bigint): PalletError | undefined {
+    const left = this.credit.get();
+    if (fee <= left) return undefined;
+    return reviveError(
+      "TxFeeOverdraw",
+      `Deposits left ${figure(left)} planck for a fee of ${figure(fee)}. Raise the gas limit.`,
+    );
   }
 
   /** The deposit comes from the sender's balance and not from its gas, and the receipt shows no gas at all. */
@@ -210,18 +199,12 @@ export class Ethereum {
   }
 }
 
-function hasSucceeded({ result }: Run): boolean {
-  return result.outcome.status === "success";
-}
-
-/** The pallet's binary search, which stops within 1.5% and never tries more than twice its lower bound. */
-function searchGas(low: bigint, high: bigint, suffices: (gas: bigint) => boolean): bigint {
-  while (low + 1n < high && ((high - low) * 1000n) / high > 15n) {
-    const middle = min((low + high) / 2n, low * 2n);
-    if (suffices(middle)) high = middle;
-    else low = middle;
-  }
-  return high;
+function overweight(weight: Cost): PalletError | undefined {
+  if (fitsIn(weight, WEIGHT_CAP)) return undefined;
+  const describe = ({ refTime, proofSize }: Cost): string =>
+    `${figure(refTime)} ref_time and ${figure(proofSize)} proof_size`;
+  const detail = `The transaction needs ${describe(weight)}. None may use more than ${describe(WEIGHT_CAP)}, whatever its gas: do less in each.`;
+  return reviveError("OutOfGas", detail);
 }
 
 function feeFor({ fixedFee }: Overhead, weight: Cost): bigint {
