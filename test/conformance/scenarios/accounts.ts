@@ -119,11 +119,15 @@ export const accounts: Record<string, Scenario> = {
     const [probe, other] = [await chain.deployProbe(), await chain.deployProbe()];
     for (const question of ["callerIsRoot", "callerIsOrigin"]) {
       const ask = [callEvm(SYSTEM_ADDRESS, toFunctionSelector(`${question}()`), { room: 32 })];
+      const twiceDelegated = [delegate(other, [delegate(other, ask)])];
       const routes: [string, Syscall[], boolean][] = [
         ["directly", ask, true],
         ["behind a proxy", [delegate(other, ask)], false],
-        ["behind two proxies", [delegate(other, [delegate(other, ask)])], true],
+        ["behind two proxies", twiceDelegated, true],
         ["one call down", [call(other, ask)], false],
+        // The pallet takes the caller of the frame below for that of the frame that asks.
+        ["one call down from behind a proxy", [delegate(other, [call(other, ask)])], true],
+        ["the same, asking through two delegate calls", [delegate(other, [call(other, twiceDelegated)])], false],
         ["one call down, behind a proxy", [call(other, [delegate(probe, ask)])], false],
       ];
       for (const origin of ["root", ALICE.id] as const) {

@@ -88,5 +88,3 @@ export function callTrees(seed: number, count: number): Scenario {
     }
   };
 }
-
-export const callTreeSuite: Record<string, Scenario> = { "seed 1": callTrees(1, 50), "seed 2": callTrees(2, 50) };

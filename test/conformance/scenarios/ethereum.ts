@@ -14,6 +14,10 @@ function uploadCall(code: Hex, depositLimit = 10n ** 15n): Hex {
   return concat([toHex(REVIVE_PALLET_INDEX), "0x04", length, code, limit]);
 }
 
+function reads(count: number): Syscall[] {
+  return Array(count).fill(load(1));
+}
+
 /** The estimate must suffice. With a tenth less, the pallet decides how the transaction ends. */
 async function sendAsEstimated(chain: Session, label: string, transaction: SendOptions): Promise<void> {
   const gas = await chain.estimate(`${label}: estimate`, transaction);
@@ -76,9 +80,8 @@ export const ethereum: Record<string, Scenario> = {
     await chain.send("consuming up to the weight cap", { to, data: [["consume_all_gas"]], ends: "revert" });
     await chain.send("running out in a loop", { to: loop, gas: 5_000n, ends: "OutOfGas" });
     await chain.send("a callee runs out", { to, data: [callEvm(loop, [], { gas: 500n }), ["ref_time_left"]] });
-    const reads: Syscall[] = Array(500).fill(load(1));
-    await chain.send("more gas does not lift the weight cap", { to, data: reads, ends: "OutOfGas" });
-    await chain.estimate("nor is there an estimate", { to, data: reads, ends: "OutOfGas" });
+    await chain.send("more gas does not lift the weight cap", { to, data: reads(500), ends: "OutOfGas" });
+    await chain.estimate("nor is there an estimate", { to, data: reads(500), ends: "OutOfGas" });
   },
 
   async estimates(chain) {
@@ -113,6 +116,7 @@ export const ethereum: Record<string, Scenario> = {
     await chain.dryRun("too little to finish", { to, data: [store(1, 1)], gas: 20_000n, ends: "OutOfGas" });
     await chain.dryRun("too much value", { to, from: POOR, value: THE, ends: "Payment" });
     await chain.dryRun("too much gas", { to, from: POOR, gas: 1_000_000n, ends: "Payment" });
+    await chain.dryRun("a peak past the weight cap", { to, data: reads(350), ends: "OutOfGas" });
     await chain.dryRun("a low price", { to, gasPrice: 1n, ends: "Payment" });
   },
 

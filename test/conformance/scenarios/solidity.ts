@@ -1,3 +1,5 @@
+import assert from "node:assert/strict";
+
 import { artifacts } from "hardhat";
 import { type Abi, encodeDeployData, encodeFunctionData, getContractAddress, toFunctionSelector, zeroHash } from "viem";
 
@@ -88,7 +90,8 @@ export const solidity: Record<string, Scenario> = {
     const callerIsRoot = method("peek", SYSTEM_ADDRESS, toFunctionSelector("callerIsRoot()"));
     for (const [route, address] of Object.entries({ directly: to, "through the proxy": proxy })) {
       await chain.call(`the runtime calls ${route}, signed`, address, method("context"), { origin: BOB.id });
-      await chain.call(`Root asks callerIsRoot ${route}`, address, callerIsRoot, { origin: "root" });
+      const { result } = await chain.call(`Root asks callerIsRoot ${route}`, address, callerIsRoot, { origin: "root" });
+      assert.equal(result.data!.endsWith("01"), address === to);
       await chain.call(`Root reads msg.sender ${route}`, address, method("context"), {
         origin: "root",
         ends: "somehow",

@@ -211,7 +211,7 @@ fn error_in(message: &str) -> &str {
     const OPENINGS: [(&str, &str); 6] = [
         ("insufficient funds", "Payment"),
         ("Effective gas price", "Payment"),
-        ("Not enough gas supplied: Off by", "Payment"),
+        ("Not enough gas supplied: Off by", "TxFeeOverdraw"),
         ("Invalid call: Payment", "Payment"),
         ("Invalid call: Call", "Call"),
         ("The transaction consumes more than the allowed weight", "OutOfGas"),
