@@ -5,7 +5,7 @@ import type { CompilerOutput, Diagnostic, Libraries, Sources } from "./standard-
 import { runSolc } from "./toolchain";
 import { runWasmResolc, type ResolcRun } from "./wasm-resolc";
 import { resolcWarnings } from "./warnings";
-import { fingerprint, linkedLibraries, withStableObjectNames } from "./yul";
+import { escapeName, fingerprint, linkedLibraries, withStableObjectNames } from "./yul";
 
 interface Lowered {
   yul: string;
@@ -132,7 +132,7 @@ function pickLibraries(needed: string[], known: Libraries = {}): { libraries: Li
   const missing = new Set(needed);
   for (const [file, addresses] of Object.entries(known)) {
     for (const [name, address] of Object.entries(addresses)) {
-      if (missing.delete(`${file}:${name}`)) (libraries[file] ??= {})[name] = address;
+      if (missing.delete(`${file}:${name}`)) (libraries[escapeName(file)] ??= {})[name] = address;
     }
   }
   return { libraries, missingLibraries: [...missing] };

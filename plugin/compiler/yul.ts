@@ -54,3 +54,8 @@ export function linkedLibraries(yul: string): string[] {
     decodeURIComponent(literal.slice(1, -1).replaceAll("%", "%25").replaceAll("\\x", "%"));
   return [...new Set([...calls].map(([, literal]) => unescape(literal)))].sort();
 }
+
+/** A source name as Yul writes it, which is how resolc looks up a library. */
+export function escapeName(name: string): string {
+  return name.replace(/\P{ASCII}+/gu, (text) => encodeURIComponent(text).toLowerCase().replaceAll("%", "\\x"));
+}

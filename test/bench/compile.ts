@@ -3,14 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 
 import { Project, type RunResult, solidity } from "../support/project";
-
-export interface CompileRow {
-  work: string;
-  /** One stock `@parity/resolc` call on the same sources. */
-  baselineMs: number;
-  oursMs: number;
-  note: string;
-}
+import { ratioRow, type Row } from "./rows";
 
 const OPENZEPPELIN = "@openzeppelin/contracts";
 
@@ -73,7 +66,7 @@ async function timed(run: () => Promise<RunResult>): Promise<number> {
 }
 
 /** Whole `hardhat compile` processes against one stock call. Takes a few minutes. */
-export async function benchCompile(): Promise<CompileRow[]> {
+export async function* benchCompile(): AsyncGenerator<Row> {
   const project = new Project({ ...SOURCES, "stock.js": STOCK_CALL });
   const cacheDir = project.path("cache/pvm/compilers");
   const cachedBlobs = (): number =>
@@ -83,7 +76,7 @@ export async function benchCompile(): Promise<CompileRow[]> {
   try {
     const coldMs = await timed(() => project.hardhat("compile"));
     const [buildInfo] = fs.readdirSync(project.path("artifacts-pvm/build-info"));
-    const baselineMs = await timed(() => project.node("stock.js", `artifacts-pvm/build-info/${buildInfo}`));
+    const baseline = await timed(() => project.node("stock.js", `artifacts-pvm/build-info/${buildInfo}`));
 
     const stock = JSON.parse(project.read("stock.json"));
     const files = Object.keys(SOURCES);
@@ -93,19 +86,19 @@ export async function benchCompile(): Promise<CompileRow[]> {
       assert.ok(bytecode === `0x${stock[file][name].evm.bytecode.object}`, `${name} differs from the stock blob`);
     }
 
-    const rows = [{ work: "Cold compile", baselineMs, oursMs: coldMs, note: `${files.length} identical blobs` }];
-    const edits = {
-      "Compile after editing one contract": { "contracts/Counter.sol": counter(2) },
-      "Compile after editing a comment": { "contracts/Token.sol": `${SOURCES["contracts/Token.sol"]}\n// A comment.` },
-      "Compile with no change": {},
-    };
-    for (const [work, edit] of Object.entries(edits)) {
+    yield ratioRow(`Cold compile, ${files.length} identical blobs`, { theseus: coldMs, baseline }, 2);
+
+    const edits: [work: string, files: Record<string, string>, rebuilt: number][] = [
+      ["Compile after editing one contract", { "contracts/Counter.sol": counter(2) }, 1],
+      ["Compile after editing a comment", { "contracts/Counter.sol": `${counter(2)}// A comment.` }, 0],
+      ["Compile with no change", {}, 0],
+    ];
+    for (const [work, edit, rebuilt] of edits) {
       const before = cachedBlobs();
       project.write(edit);
-      const oursMs = await timed(() => project.hardhat("compile"));
-      rows.push({ work, baselineMs, oursMs, note: `${cachedBlobs() - before} of ${files.length} blobs rebuilt` });
+      const theseus = await timed(() => project.hardhat("compile"));
+      yield { work, theseus, baseline, target: `${rebuilt} rebuilt`, reached: cachedBlobs() - before === rebuilt };
     }
-    return rows;
   } finally {
     project.remove();
   }

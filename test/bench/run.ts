@@ -1,10 +1,11 @@
 import os from "node:os";
 
+import { benchCompile } from "./compile";
 import { createProjects } from "./contenders";
 import { benchInProcess } from "./in-process";
 import { formatCells, formatRow } from "./rows";
 
-const GROUPS = { chain: benchInProcess };
+const GROUPS = { chain: benchInProcess, compile: benchCompile };
 
 /** `npm run bench` runs every group, and `npm run bench -- chain` just that one. */
 async function main(names: string[]): Promise<void> {

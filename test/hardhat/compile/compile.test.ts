@@ -15,6 +15,19 @@ function box(getter: string) {
     contract Factory { function make() external { new Box(); } }`);
 }
 
+/** A script that prints the size of the deployed code. A debug section adds the bulk, which would take a minute to compile. */
+function deployPadded(bytecode: string) {
+  const section = Buffer.concat([Buffer.from("80c1a086", "hex"), Buffer.alloc(100_000)]);
+  const blob = Buffer.concat([Buffer.from(bytecode.slice(2, -2), "hex"), section, Buffer.of(0)]);
+  blob.writeBigUInt64LE(BigInt(blob.length), 5);
+  return `(async () => {
+    const [[wallet], client] = [await hre.viem.getWalletClients(), await hre.viem.getPublicClient()];
+    const hash = await wallet.deployContract({ abi: [], bytecode: "0x${blob.toString("hex")}" });
+    const { contractAddress: address } = await client.getTransactionReceipt({ hash });
+    console.log((await client.getCode({ address })).length / 2 - 1);
+  })();`;
+}
+
 describe("hardhat compile", function () {
   this.timeout(180_000);
   let project: Project;
@@ -61,6 +74,12 @@ describe("hardhat compile", function () {
 
   it("has nothing to do the second time", async () => {
     expect((await project.hardhat("compile")).output).to.equal("Nothing to compile\n");
+  });
+
+  it("deploys a blob of 100 kB, twice Ethereum's cap", async () => {
+    project.write({ "deploy.js": deployPadded(artifact("Box").bytecode) });
+    const { stdout, output } = await project.hardhat("run", "deploy.js");
+    expect(Number(stdout), output).to.be.above(100_000);
   });
 
   it("builds for the EVM with the installed solc, and leaves the PolkaVM artifacts alone", async () => {

@@ -43,7 +43,7 @@ describe("public libraries", function () {
     project = new Project({
       "hardhat.config.js": config(),
       "deploy.js": DEPLOY,
-      "contracts/User.sol": solidity(`
+      "contracts/Größe.sol": solidity(`
         library Twice { function of_(uint x) public pure returns (uint) { return x << 1; } }
         contract User { uint public answer; constructor(uint x) { answer = Twice.of_(x); } }`),
     });
@@ -56,8 +56,8 @@ describe("public libraries", function () {
   it("link when a contract is deployed, as on the EVM", () => expect(deployed.answer).to.equal(42));
 
   it("are named when their address is missing", () => {
-    expect(deployed.withoutAddress).to.include("contracts/User.sol:Twice");
-    expect(deployed.unfilled).to.include("needs the address of the library contracts/User.sol:Twice");
+    expect(deployed.withoutAddress).to.include("contracts/Größe.sol:Twice");
+    expect(deployed.unfilled).to.include("needs the address of the library contracts/Größe.sol:Twice");
   });
 
   it("point to the config when the deployment is already signed", () => {
@@ -65,10 +65,10 @@ describe("public libraries", function () {
   });
 
   it("link from the config to the same code", async () => {
-    const libraries = { "contracts/User.sol": { Twice: deployed.library } };
+    const libraries = { "contracts/Größe.sol": { Twice: deployed.library } };
     project.write({ "hardhat.config.js": config({ resolc: { settings: { libraries } } }) });
     await project.hardhat("compile");
-    const { bytecode, linkReferences } = JSON.parse(project.read("artifacts-pvm/contracts/User.sol/User.json"));
+    const { bytecode, linkReferences } = JSON.parse(project.read("artifacts-pvm/contracts/Größe.sol/User.json"));
     expect(linkReferences).to.deep.equal({});
     expect(bytecode).to.equal(deployed.code);
   });
