@@ -1,0 +1,152 @@
+import type { Abi } from "viem";
+
+import type { CallbackResult } from "../../client/callback-result";
+import type { ClientContext } from "../../client/context";
+import { CallbackRevertedError, InvalidArgumentError, RequestError } from "../../client/errors";
+import { parseAccountId } from "../../protocol/account-id";
+import { encodeHex } from "../../protocol/hex";
+import type { AgentRequest } from "../../protocol/requests";
+import { formatCall } from "../../protocol/revert";
+import { quote } from "../../protocol/terminal-text";
+import { type Emitter, eventsOf } from "./events";
+import type { Outcome } from "./subject";
+import { matchesText, matchesValue, showExpected, type TextPattern } from "./values";
+
+/** What one request shows. `holds` is undefined when its callback went too wrong to say, which fails a negation too. */
+export interface Finding {
+  holds: boolean | undefined;
+  seen: string;
+}
+
+/** What a matcher asserts of at least one request: of the request itself, or of how its callback went. */
+export type Claim = RequestClaim | CallbackClaim;
+
+type RequestClaim = { text: string; ofRequest(request: AgentRequest): Finding };
+type CallbackClaim = { text: string; ofOutcome(outcome: Outcome): Finding };
+
+const MAX_SHOWN_TEXT = 500;
+
+/** One row for each matcher. */
+export const CLAIMS = {
+  requestAgent(_: ClientContext, agent: string | { id: string }, prompt?: TextPattern): Claim {
+    const id = parseAccountId(Object(agent).id ?? agent);
+    return {
+      text: `a request to agent ${id}${prompt === undefined ? "" : ` with the prompt ${showExpected(prompt)}`}`,
+      ofRequest: ({ requestId, agent: asked, prompt: sent, input }) => ({
+        holds: asked === id && (prompt === undefined || (sent !== undefined && matchesText(sent, prompt))),
+        seen: `Request ${requestId} asked agent ${asked} with ${sent === undefined ? `the input ${quote(input)}` : `the prompt ${showText(sent)}`}.`,
+      }),
+    };
+  },
+
+  callBackWith(_: ClientContext, answer: TextPattern | Uint8Array): Claim {
+    if (answer instanceof Uint8Array) {
+      const hex = encodeHex(answer);
+      return aboutResult(
+        `a callback with the bytes ${hex}`,
+        ({ success, output }) => success && output === hex,
+        ({ output }) => ` Its bytes were ${quote(output)}.`,
+      );
+    }
+    assertPattern(answer, "An answer");
+    return aboutResult(
+      `a callback with the answer ${showExpected(answer)}`,
+      ({ success, text }) => success && matchesText(text, answer),
+    );
+  },
+
+  callBackWithFailure: (): Claim => aboutResult("a callback with success: false", ({ success }) => !success),
+
+  emitInCallback(_: ClientContext, contract: Emitter, name: string, args?: object): Claim {
+    if (!Array.isArray(contract?.abi)) {
+      throw new InvalidArgumentError("emitInCallback takes a viem contract, or its { address, abi }, and then a name.");
+    }
+    assertDeclared(contract.abi, "event", name, "The contract");
+    return aboutResult(
+      `a callback in which ${contract.address} emits ${showCall(name, args)}`,
+      ({ logs }) => eventsOf(contract, logs).some((event) => event.name === name && matchesArgs(event.args, args)),
+      ({ logs }) => {
+        const calls = eventsOf(contract, logs).map((event) => formatCall(event.name, Object.values(event.args)));
+        return ` The contract emitted ${calls.join(", ") || "nothing"}.`;
+      },
+    );
+  },
+
+  revertInCallbackWith(_: ClientContext, reason: TextPattern): Claim {
+    assertPattern(reason, "A reason");
+    return aboutRevert(`a callback that reverts with ${showExpected(reason)}`, (error) =>
+      matchesText(error.errorName === "Error" ? String(error.args?.[0]) : error.reason, reason),
+    );
+  },
+
+  async revertInCallbackWithCustomError(context: ClientContext, name: string, args?: unknown[]): Promise<Claim> {
+    if (args !== undefined && !Array.isArray(args)) {
+      throw new InvalidArgumentError("Give an error's arguments as an array, after its name.");
+    }
+    assertDeclared(await context.getErrorAbi(), "error", name, "The project");
+    return aboutRevert(
+      `a callback that reverts with ${showCall(name, args)}`,
+      (error) => error.errorName === name && matchesArgs(error.args, args),
+    );
+  },
+};
+
+function aboutResult(
+  text: string,
+  holds: (result: CallbackResult) => boolean,
+  detail: (result: CallbackResult) => string = () => "",
+): CallbackClaim {
+  return {
+    text,
+    ofOutcome: (outcome) =>
+      outcome instanceof RequestError
+        ? { holds: undefined, seen: outcome.message }
+        : {
+            holds: outcome.request.callback !== undefined && holds(outcome),
+            seen: describeResult(outcome) + detail(outcome),
+          },
+  };
+}
+
+function aboutRevert(text: string, holds: (error: CallbackRevertedError) => boolean): Claim {
+  const { ofOutcome: otherwise } = aboutResult(text, () => false);
+  return {
+    text,
+    ofOutcome: (outcome) =>
+      outcome instanceof CallbackRevertedError ? { holds: holds(outcome), seen: outcome.message } : otherwise(outcome),
+  };
+}
+
+function describeResult({ requestId, request, success, text, reason }: CallbackResult): string {
+  if (request.callback === undefined) return `Request ${requestId} names no callback contract.`;
+  const told = success ? `the answer ${showText(text)}` : `success: false${reason ? ` (${reason})` : ""}`;
+  return `Request ${requestId} was called back with ${told}.`;
+}
+
+function matchesArgs(actual: unknown, expected: unknown): boolean {
+  return expected === undefined || matchesValue(actual, expected);
+}
+
+function showCall(name: string, args: unknown): string {
+  if (args === undefined) return name;
+  return `${name}(${Array.isArray(args) ? args.map(showExpected).join(", ") : showExpected(args)})`;
+}
+
+function showText(text: string): string {
+  const rest = text.length - MAX_SHOWN_TEXT;
+  return JSON.stringify(text.slice(0, MAX_SHOWN_TEXT)) + (rest > 0 ? ` and ${rest} more characters` : "");
+}
+
+function assertPattern(pattern: unknown, label: string): void {
+  if (typeof pattern === "string" || typeof pattern === "function" || pattern instanceof RegExp) return;
+  throw new InvalidArgumentError(`${label} to expect is text, a RegExp or a function, not ${quote(pattern)}.`);
+}
+
+/** A misspelt name would make every negation pass. */
+function assertDeclared(abi: Abi, type: "event" | "error", name: string, owner: string): void {
+  const names = new Set(abi.flatMap((item) => (item.type === type ? [item.name] : [])));
+  if (names.has(name)) return;
+  throw new InvalidArgumentError(
+    `${owner} declares no ${type} ${quote(name)}. It declares: ${[...names].sort().join(", ") || "none"}.`,
+  );
+}
