@@ -5,6 +5,7 @@ import "../tasks";
 import "./hardhat/compile";
 import { resolveTheseusConfig } from "./hardhat/config";
 import { extendWithTheseus } from "./hardhat/environment";
+import "./hardhat/test";
 import "./hardhat/type-extensions";
 
 extendConfig(resolveTheseusConfig);

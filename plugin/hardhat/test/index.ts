@@ -1,0 +1,31 @@
+import { TASK_TEST, TASK_TEST_RUN_MOCHA_TESTS } from "hardhat/builtin-tasks/task-names";
+import { extendEnvironment, subtask, task } from "hardhat/config";
+
+import { inheritAssumptions } from "./inherited-assumptions";
+
+export interface TestArguments {
+  noCompile: boolean;
+  assumptions?: string;
+  costReport: boolean;
+}
+
+extendEnvironment(inheritAssumptions);
+
+task(TASK_TEST)
+  .addOptionalParam(
+    "assumptions",
+    "Readings of Theseus's unknowns to test under, as name=value[,name=value]; or all, to find which tests depend on one",
+  )
+  .addFlag("costReport", "Print each consumer's worst callback against its limits")
+  .setAction(async (args: TestArguments, hre, runSuper) => {
+    hre.config.theseus.costReport ||= args.costReport;
+    if (args.assumptions === undefined) return runSuper();
+    const { testUnderAssumptions } = require("./assumptions") as typeof import("./assumptions");
+    return testUnderAssumptions(hre, args.assumptions, args, runSuper);
+  });
+
+subtask(TASK_TEST_RUN_MOCHA_TESTS).setAction(async ({ parallel }: { parallel: boolean }, hre, runSuper) => {
+  if (!hre.config.theseus.costReport) return runSuper();
+  const { reportCosts } = require("./costs") as typeof import("./costs");
+  return reportCosts(hre, parallel || hre.config.mocha.parallel === true, runSuper);
+});
