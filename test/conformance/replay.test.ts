@@ -8,7 +8,7 @@ import { readRecording, StaleRecordingError } from "./recording";
 import { SUITES } from "./scenarios";
 import { Session } from "./session";
 
-/** Every error that the pallet can give with EVM bytecode off, short of a fault in the pallet or its runtime. */
+/** The errors that a contract or its caller can bring about with EVM bytecode off. */
 // prettier-ignore
 const ERRORS = [
   "AccountAlreadyMapped", "AccountUnmapped", "BalanceConversionFailed", "BasicBlockTooLarge", "BlobTooLarge",
@@ -16,8 +16,8 @@ const ERRORS = [
   "DuplicateContract", "InputForwarded", "InvalidCallFlags", "InvalidImmutableAccess", "InvalidInstruction",
   "InvalidStorageFlags", "InvalidSyscall", "MaxCallDepthReached", "OutOfBounds", "OutOfGas", "OutOfTransientStorage",
   "ReentranceDenied", "ReturnDataTooLarge", "RootNotAllowed", "StateChangeDenied", "StaticMemoryTooLarge",
-  "StorageDepositLimitExhausted", "StorageDepositNotEnoughFunds", "TooManyTopics", "TransferFailed",
-  "UnsupportedPrecompileAddress", "ValueTooLarge",
+  "StorageDepositLimitExhausted", "StorageDepositNotEnoughFunds", "StorageRefundNotEnoughFunds", "TooManyTopics",
+  "TransferFailed", "UnsupportedPrecompileAddress", "ValueTooLarge",
 ];
 
 describe("conformance with pallet-revive 0.18.0", () => {
@@ -29,7 +29,7 @@ describe("conformance with pallet-revive 0.18.0", () => {
     expect(readRecording("configuration"), advice).to.deep.equal([JSON.parse(figures)]);
   });
 
-  it("covers every syscall and error", () => {
+  it("covers every syscall, and the errors that contracts meet", () => {
     const steps = Object.keys(SUITES).flatMap((suite) => readRecording(suite));
     const reached = new Set(steps.flatMap(({ reached = [], effect }) => [...reached, effect.error]));
     const syscalls = [...SYSCALLS.keys()].filter((name) => name !== "noop");

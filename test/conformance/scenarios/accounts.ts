@@ -108,6 +108,11 @@ export const accounts: Record<string, Scenario> = {
       ends: "StorageDepositLimitExhausted",
     });
     await chain.call("an account frees the slot that Root filled", probe, [store(1, 0)]);
+    const twentySlots = (value: number) => Array.from({ length: 20 }, (_, slot) => store(10 + slot, value));
+    await chain.call("Root fills twenty", probe, twentySlots(1), root);
+    await chain.call("their refund is more than the contract holds", probe, twentySlots(0), {
+      ends: "StorageRefundNotEnoughFunds",
+    });
     await chain.call("an account fills one", probe, [store(3, 1)]);
     await chain.call("and Root frees it", probe, [store(3, 0)], root);
     await chain.call("a contract's own account as the origin", probe, [...SENDER, store(4, 1)], {

@@ -47,6 +47,8 @@ export const ethereum: Record<string, Scenario> = {
     });
     await chain.send("more gas than the sender can pay for", { ...transfer, from: POOR, ends: "Payment" });
     await chain.send("from no account", { ...transfer, from: STRANGER, ends: "Payment" });
+    await chain.send("fund it for one transfer", { to: STRANGER.address, value: 2_000n * GAS_PRICE + 7n });
+    await chain.send("nothing left for rounding the fee", { to: BOB.address, from: STRANGER, value: 7n, gas: 2_000n });
   },
 
   async deployments(chain) {
