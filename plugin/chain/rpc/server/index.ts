@@ -2,7 +2,6 @@ import { CHAIN_ID } from "../../../protocol/chain";
 import type { NodeInfo } from "../../../protocol/simulation";
 import { printable } from "../../../protocol/terminal-text";
 import { type ChainOptions, EmbeddedChain } from "../../chain";
-import { EmbeddedProvider } from "../provider";
 import { SubstrateChain } from "../substrate/substrate-chain";
 import { Access } from "./access";
 import { logActivity } from "./activity-log";
@@ -54,15 +53,19 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     );
 
   const chain = new EmbeddedChain(strict ? { ...options.chain, throwOnTransactionFailures: false } : options.chain);
-  const controls = new EmbeddedProvider(chain);
-  const isAutomining = async (): Promise<boolean> =>
-    (await controls.request({ method: "hardhat_getAutomine" })) === true;
-  const substrate = new SubstrateChain(chain, { shuffleSeed, hideInventedEvents: strict, isAutomining, onFault });
-  const finisher = new RunFinisher(chain, isAutomining, onFault);
-  // Each subscription listens to the chain.
-  chain.setMaxListeners(0);
+  const substrate = new SubstrateChain(chain, { shuffleSeed, hideInventedEvents: strict, onFault });
+  const finisher = new RunFinisher(chain, onFault);
   chain.miner.responderGraceMs = RESPONDER_GRACE_MS;
   if (log !== undefined) logActivity(chain, log);
+
+  const keepTime = (): void => {
+    if (blockTime === undefined || chain.runtime.blocks.head > 0) return;
+    chain.miner.isAutomining = false;
+    chain.miner.mineEvery(blockTime * 1000);
+  };
+  keepTime();
+  // `hardhat_reset` turns automining back on.
+  chain.on("rewind", keepTime);
 
   const urls = { ethUrl: undefined as string | undefined, substrateUrl: "" };
   const info = (): NodeInfo => ({ simulated: true, chainId: CHAIN_ID, blockTime, ...urls });
@@ -85,14 +88,11 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   async function close(): Promise<void> {
     finisher.stop();
     await Promise.all(listeners.map((listener) => listener.close()));
-    if (blockTime !== undefined) await controls.request({ method: "evm_setIntervalMining", params: [0] });
+    // This stops the clock and ends the waits that are still open.
+    chain.removeListener("rewind", keepTime).reset();
   }
 
   try {
-    if (blockTime !== undefined) {
-      await controls.request({ method: "evm_setAutomine", params: [false] });
-      await controls.request({ method: "evm_setIntervalMining", params: [Math.ceil(blockTime * 1000)] });
-    }
     if (options.port !== undefined) urls.ethUrl = await serve("ethereum", "http", options.port);
     urls.substrateUrl = await serve("substrate", "ws", options.substratePort);
   } catch (error) {

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 import type { TransactionRequests } from "../../../protocol/backend";
 import { AGENT_MODES } from "../../../protocol/compiled-agent";
-import type { Simulation } from "../../../protocol/simulation";
+import type { Ending, Simulation, Step } from "../../../protocol/simulation";
 import type { Hex } from "../../../protocol/types";
 import { EmbeddedSimulation } from "../../simulation";
 import type { Request } from "../../theseus/requests";
@@ -35,19 +35,39 @@ const amount = z
   .bigint()
   .nonnegative()
   .lt(2n ** 128n);
-const blocks = z.number().int().positive().safe();
-const answer = z.object({ kind: z.literal("answer"), output: z.instanceof(Uint8Array) });
-const failure = z.object({ kind: z.literal("fail"), reason: z.string() });
-const ending = z.union([answer, failure, z.object({ kind: z.literal("never") })]);
+const whole = z.number().int().nonnegative().safe();
 
-const responder = z.object({ kind: z.literal("function"), respond: z.function().returns(z.promise(ending)) });
-const step = z
-  .union([ending, responder, z.object({ kind: z.enum(["expire", "manual"]) })])
-  .and(z.object({ delayBlocks: blocks.optional() }));
+function oneKindOf(fieldsByKind: Record<string, z.ZodRawShape>, shared: z.ZodRawShape = {}): z.ZodTypeAny {
+  const [first, ...rest] = Object.entries(fieldsByKind).map(([kind, fields]) =>
+    z.object({ ...fields, ...shared, kind: z.literal(kind) }).passthrough(),
+  );
+  return z.discriminatedUnion("kind", [first, ...rest]);
+}
 
-/** The arguments that are kept in the chain's state, where a malformed one would break later blocks. */
-const STORED_ARGUMENTS: Partial<Record<keyof Simulation, z.ZodTypeAny[]>> = {
-  registerAgent: [z.object({ mode: z.enum(AGENT_MODES), endowment: amount, payload: hexData, salt: hexData })],
+const ENDINGS: Record<Ending["kind"], z.ZodRawShape> = {
+  answer: { output: z.instanceof(Uint8Array) },
+  fail: { reason: z.string() },
+  never: {},
+};
+const ending = oneKindOf(ENDINGS);
+
+const STEPS: Record<Step["kind"], z.ZodRawShape> = {
+  ...ENDINGS,
+  expire: {},
+  manual: {},
+  function: { respond: z.function().returns(z.promise(ending)) },
+};
+const step = oneKindOf(STEPS, { delayBlocks: whole.positive().optional() });
+
+/** Arguments that reach the chain's state, where a malformed one would break later blocks. Others fail by themselves. */
+const CHECKED_ARGUMENTS: Partial<Record<keyof Simulation, z.ZodTypeAny[]>> = {
+  registerAgent: [
+    z.object({ mode: z.enum(AGENT_MODES), endowment: amount, payload: hexData, salt: hexData }).passthrough(),
+  ],
+  waitForRequest: [
+    z.object({ requestId: z.bigint() }).passthrough(),
+    z.object({ timeout: z.number().nonnegative(), timeoutBlocks: whole.optional() }).passthrough(),
+  ],
   setScript: [hash, z.object({ steps: z.array(step), rest: step })],
   setAgentActive: [hash, z.boolean()],
   setAgentBalance: [hash, amount],
@@ -58,8 +78,8 @@ const STORED_ARGUMENTS: Partial<Record<keyof Simulation, z.ZodTypeAny[]>> = {
 export function findMethod(simulation: Simulation, name: string): ((...args: unknown[]) => unknown) | undefined {
   const found: unknown = name in Object.prototype ? undefined : Reflect.get(simulation, name);
   if (typeof found !== "function") return undefined;
-  const schemas = STORED_ARGUMENTS[name as keyof Simulation];
+  const schemas = CHECKED_ARGUMENTS[name as keyof Simulation];
   if (schemas === undefined) return found.bind(simulation);
-  const checked = method(schemas, (self: Simulation, ...args: unknown[]) => found.apply(self, args));
-  return (...args) => checked(simulation, args);
+  const check = method(schemas, (_context: undefined, ...checked: unknown[]) => checked);
+  return (...args) => found.call(simulation, ...(check(undefined, args) as unknown[]), ...args.slice(schemas.length));
 }

@@ -18,7 +18,6 @@ export class RunFinisher {
 
   constructor(
     private readonly chain: EmbeddedChain,
-    private readonly isAutomining: () => Promise<boolean>,
     private readonly onFault: (error: unknown) => void,
   ) {
     chain.on("blocks", () => this.postpone());
@@ -47,7 +46,7 @@ export class RunFinisher {
     const { rewinds } = this;
     let open = Array.from({ length: runs.count }, (_, index) => index).filter((index) => isAskedFor(runs.get(index)));
 
-    while ((await this.isAutomining()) && !this.isStopped && rewinds === this.rewinds) {
+    while (miner.isAutomining && !this.isStopped && rewinds === this.rewinds) {
       open = open.filter((index) => this.nextBlockFor(runs.get(index)) < Infinity);
       const movable = open.filter((index) => responders.replyOf(index) === undefined);
       const next = movable.reduce(

@@ -55,7 +55,7 @@ export class NodeSession implements Session {
   close(): void {
     this.peer.close(new PeerError("The client has disconnected."));
     this.substrate?.close();
-    this.provider?.removeAllListeners();
+    this.provider?.dispose();
     if (!this.isTest) return;
     this.services.finisher.tests--;
     this.services.finisher.postpone();

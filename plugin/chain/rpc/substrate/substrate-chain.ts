@@ -37,8 +37,6 @@ const BAD_EXTRINSIC_FORMAT = 1001;
 const CLIENT_ERROR = 4003;
 
 export interface SubstrateOptions extends LayoutOptions {
-  /** Whether an extrinsic gets a block at once, or waits for the next. */
-  isAutomining(): Promise<boolean>;
   /** Told of an error that is the node's own fault, and that no request is waiting for. */
   onFault(error: unknown): void;
 }
@@ -59,7 +57,7 @@ export class SubstrateChain {
 
   constructor(
     readonly embedded: EmbeddedChain,
-    private readonly options: SubstrateOptions,
+    options: SubstrateOptions,
   ) {
     this.runtime = embedded.runtime;
     this.onFault = options.onFault;
@@ -122,6 +120,7 @@ export class SubstrateChain {
 
   /** Gives the pool's ready extrinsics a block, unless blocks come by the clock or by hand. */
   async minePool(): Promise<void> {
-    if ((await this.options.isAutomining()) && this.pool.hasReady) await this.embedded.miner.mineWith(() => {});
+    const { miner } = this.embedded;
+    if (miner.isAutomining && this.pool.hasReady) await miner.mineWith(() => {});
   }
 }

@@ -16,7 +16,9 @@ export async function connectPolkadotJs(url: string) {
 /** Resolves once the extrinsic is in a block. */
 export function include(extrinsic, signer, options = {}): Promise<{ events; dispatchError; status; txIndex }> {
   return new Promise((resolve, reject) => {
-    extrinsic.signAndSend(signer, options, (result) => (result.isInBlock || result.isFinalized) && resolve(result)).catch(reject);
+    extrinsic
+      .signAndSend(signer, options, (result) => (result.isInBlock || result.isFinalized) && resolve(result))
+      .catch(reject);
   });
 }
 

@@ -1,13 +1,10 @@
 import { ZERO_ADDRESS } from "../../../../protocol/addresses";
 import { blake2b256 } from "../../../../protocol/agent-id";
-import { describeRevert } from "../../../../protocol/revert";
 import type { Address, Hex } from "../../../../protocol/types";
-import { NO_BYTES, toHex } from "../../../bytes";
+import { fromHex, NO_BYTES } from "../../../bytes";
+import { type CallTrace as JsonTrace, CallTracer } from "../../../call-tracer";
 import type { Revive } from "../../../revive";
 import { expectPalletError } from "../../../revive/errors";
-import { unitsToGas, weightToUnits } from "../../../revive/fees";
-import type { FrameKind } from "../../../revive/types";
-import { toCost } from "../../../revive/weights";
 import { type ApiMethod, apiMethod, type View } from "../definitions";
 import * as t from "../scale";
 import { h160, h256, header, u256 } from "../types";
@@ -25,13 +22,7 @@ const tracerType = t.variant(`${DEBUG}::TracerType`, {
 });
 type TracerType = t.ValueOf<typeof tracerType>;
 
-const CALL_TYPES = {
-  call: "Call",
-  staticcall: "StaticCall",
-  delegatecall: "DelegateCall",
-  create: "Create",
-  create2: "Create2",
-} as const satisfies Record<FrameKind, string>;
+const CALL_TYPES = ["Call", "StaticCall", "DelegateCall", "Create", "Create2", "Selfdestruct"] as const;
 
 interface CallTrace {
   from: Address;
@@ -45,7 +36,7 @@ interface CallTrace {
   calls: CallTrace[];
   logs: { address: Address; topics: Hex[]; data: Hex; position: number }[];
   value: bigint | undefined;
-  call_type: (typeof CALL_TYPES)[FrameKind] | "Selfdestruct";
+  call_type: (typeof CALL_TYPES)[number];
   child_call_count: number;
 }
 
@@ -69,7 +60,7 @@ const callTraceFields = t.struct(`${DEBUG}::CallTrace`, {
     }),
   ),
   value: t.option(u256),
-  call_type: t.names(`${DEBUG}::CallType`, [...Object.values(CALL_TYPES), "Selfdestruct"]),
+  call_type: t.names(`${DEBUG}::CallType`, CALL_TYPES),
   child_call_count: t.u32,
 });
 
@@ -111,44 +102,34 @@ const genericTransaction = t.struct(`${RPC}::GenericTransaction`, {
 
 const transactError = t.variant("pallet_revive::primitives::EthTransactError", { Data: t.bytes, Message: t.str });
 
-/** Undefined when `work` reaches no contract. A frame's `gas` is always 0, since tracers are not told its limit. */
+/** Undefined when `work` reaches no contract. */
 function traceOf(revive: Revive, { value: config }: TracerType, work: () => unknown): CallTrace | undefined {
-  const { with_logs = true, only_top_call = false } = config ?? {};
-  const open: CallTrace[] = [];
-  let last: CallTrace | undefined;
-  const { tracer, onConsoleLog } = revive;
-  revive.onConsoleLog = undefined;
-  revive.tracer = {
-    enter({ kind, from = ZERO_ADDRESS, codeAddress, value, input }) {
-      const message = { from, to: codeAddress, input, value: kind === "staticcall" ? undefined : value };
-      const outcome = { gas: 0n, gas_used: 0n, output: NO_BYTES, error: undefined, revert_reason: undefined };
-      const frame = { ...message, ...outcome, call_type: CALL_TYPES[kind], calls: [], logs: [], child_call_count: 0 };
-      const parent = open.at(-1);
-      if (parent !== undefined) parent.child_call_count++;
-      if (!only_top_call) parent?.calls.push(frame);
-      open.push(frame);
-    },
-    exit(outcome, weight) {
-      last = open.pop() as CallTrace;
-      last.gas_used = unitsToGas(weightToUnits(toCost(weight)));
-      if (outcome.status === "halt") last.error = outcome.error;
-      else last.output = outcome.data;
-      if (outcome.status !== "revert") return;
-      const { kind, reason } = describeRevert(toHex(outcome.data));
-      last.error = "execution reverted";
-      last.revert_reason = kind === "message" ? `revert: ${reason}` : kind === "panic" ? `panic: ${reason}` : undefined;
-    },
-    log(log) {
-      const frame = open.at(-1);
-      if (with_logs) frame?.logs.push({ ...log, position: frame.child_call_count });
-    },
+  const tracer = new CallTracer({ withLogs: config?.with_logs ?? true, onlyTopCall: config?.only_top_call ?? false });
+  revive.observedBy({ tracer }, work);
+  return tracer.root && fromJson(tracer.root);
+}
+
+function fromJson({ calls = [], logs = [], ...frame }: JsonTrace): CallTrace {
+  return {
+    from: frame.from,
+    gas: BigInt(frame.gas),
+    gas_used: BigInt(frame.gasUsed),
+    to: frame.to,
+    input: fromHex(frame.input),
+    output: fromHex(frame.output ?? "0x"),
+    error: frame.error,
+    revert_reason: frame.revertReason,
+    calls: calls.map(fromJson),
+    logs: logs.map(({ address, topics = [], data, position }) => ({
+      address,
+      topics,
+      data,
+      position: Number(position),
+    })),
+    value: frame.value && BigInt(frame.value),
+    call_type: CALL_TYPES.find((type) => type.toUpperCase() === frame.type) ?? "Call",
+    child_call_count: calls.length,
   };
-  try {
-    work();
-    return last;
-  } finally {
-    Object.assign(revive, { tracer, onConsoleLog });
-  }
 }
 
 /** A real runtime executes whatever block it is handed. This one finds that block among its own. */

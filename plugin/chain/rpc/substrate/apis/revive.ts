@@ -126,7 +126,7 @@ export const reviveApi: RuntimeApi = {
           view,
           args,
           (terms) => view.runtime.revive.instantiate({ ...terms, code: code.value, data, salt }),
-          (result, { createdAddress }) => ({ result, addr: (createdAddress ?? ZERO_ADDRESS) as Address }),
+          (result, { createdAddress }) => ({ result, addr: createdAddress ?? (ZERO_ADDRESS as Address) }),
         ),
     ),
 
@@ -161,7 +161,7 @@ export const reviveApi: RuntimeApi = {
     account_id: apiMethod({ address: h160 }, accountId, ({ runtime }, { address }) =>
       runtime.revive.toAccountId(address),
     ),
-    runtime_pallets_address: apiMethod({}, h160, () => RUNTIME_PALLETS_ADDRESS),
+    runtime_pallets_address: apiMethod({}, h160, (): Address => RUNTIME_PALLETS_ADDRESS),
     code: apiMethod({ address: h160 }, t.bytes, ({ runtime }, { address }) => runtime.revive.codeAt(address)),
   },
 };
