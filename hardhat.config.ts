@@ -1,5 +1,9 @@
-import { TASK_COMPILE_SOLIDITY_GET_SOURCE_PATHS, TASK_TEST_GET_TEST_FILES } from "hardhat/builtin-tasks/task-names";
-import { type HardhatUserConfig, subtask } from "hardhat/config";
+import {
+  TASK_COMPILE_SOLIDITY_GET_SOURCE_PATHS,
+  TASK_TEST,
+  TASK_TEST_GET_TEST_FILES,
+} from "hardhat/builtin-tasks/task-names";
+import { type HardhatUserConfig, subtask, task } from "hardhat/config";
 import path from "node:path";
 import "hardhat-theseus";
 
@@ -11,10 +15,19 @@ subtask(TASK_COMPILE_SOLIDITY_GET_SOURCE_PATHS, async (_, { config: { paths } },
   return (await Promise.all(folders.map((sourcePath) => runSuper({ sourcePath })))).flat();
 });
 
+let testSuffix = ".test.ts";
+
+task(TASK_TEST)
+  .addFlag("slow", "Run the *.slow.ts tests in place of the quick ones")
+  .setAction(({ slow }, _, runSuper) => {
+    if (slow) testSuffix = ".slow.ts";
+    return runSuper();
+  });
+
 // Hardhat would also load the support files and benchmarks under test/.
-subtask(TASK_TEST_GET_TEST_FILES, async (args, _, runSuper) => {
+subtask(TASK_TEST_GET_TEST_FILES, async (args: { testFiles: string[] }, _, runSuper) => {
   const files: string[] = await runSuper(args);
-  return files.filter((file) => file.endsWith(".test.ts"));
+  return args.testFiles.length > 0 ? files : files.filter((file) => file.endsWith(testSuffix));
 });
 
 const config: HardhatUserConfig = {

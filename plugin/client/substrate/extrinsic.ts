@@ -2,6 +2,7 @@ import { concatBytes } from "@noble/hashes/utils";
 import {
   Blake2256,
   Bytes,
+  type Codec,
   compact,
   extrinsicFormat,
   Struct,
@@ -71,10 +72,12 @@ export function decodeExtrinsic(runtime: Runtime, bytes: Hex): DecodedExtrinsic 
   const { address, signature, call, extensionsByVersion } = formatOf(runtime);
   const body = Bytes().dec(bytes);
   const { type } = extrinsicFormat.dec(body.slice(0, 1));
-  const extensions = Struct(
-    Object.fromEntries(extensionsByVersion[0].map((each) => [each.identifier, runtime.codecOf(each.type)])) as never,
+  const extensions: Codec<ChainValue> = Struct(
+    Object.fromEntries(
+      extensionsByVersion[0].map((each) => [each.identifier, runtime.codecOf(each.type)]),
+    ) as ChainValue,
   );
-  const preambles = {
+  const preambles: Record<typeof type, ChainValue> = {
     bare: {},
     signed: { address: runtime.codecOf(address), signature: runtime.codecOf(signature), extensions },
     general: { extensionVersion: u8, extensions },

@@ -22,6 +22,8 @@ function block<Shape extends z.ZodRawShape>(shape: Shape): z.ZodTypeAny {
 }
 
 const bytes = z.number().int().positive().max(0xffff_ffff);
+// polkavm 0.33.1, which the chain runs, mishandles a stack of any other size.
+const stackSize = bytes.refine((size) => Number.isInteger(Math.log2(size)), "Expected a power of two, such as 65536");
 const address = z.string().regex(/^0x[0-9a-fA-F]{40}$/, "Expected an address");
 
 const schema = block({
@@ -34,7 +36,7 @@ const schema = block({
       fallbackOz: z.boolean(),
       runs: z.number().int().nonnegative(),
     }),
-    memoryConfig: block({ heapSize: bytes, stackSize: bytes }),
+    memoryConfig: block({ heapSize: bytes, stackSize }),
     libraries: z.record(z.record(address)),
     debugInformation: z.boolean(),
     solcPath: z.string().min(1),

@@ -10,6 +10,7 @@ describe("the resolc config block", () => {
     [{ settings: { basePath: "." } }, "Use one of: optimizer, memoryConfig"],
     [{ settings: { optimizer: { parameters: 3 } } }, "resolc.settings.optimizer.parameters: Expected '0' | '1'"],
     [{ settings: { memoryConfig: { stackSize: 0 } } }, "resolc.settings.memoryConfig.stackSize"],
+    [{ settings: { memoryConfig: { stackSize: 50_000 } } }, "stackSize: Expected a power of two"],
     [{ settings: { libraries: { "L.sol": { L: "0x12" } } } }, "resolc.settings.libraries.L.sol.L: Expected an address"],
     [{ version: "^1.3.0" }, "resolc.version: Expected an exact version"],
     ["1.3.0", "resolc: Expected object"],

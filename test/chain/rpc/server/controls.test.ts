@@ -58,7 +58,7 @@ describe("A node's controls, from a test", function () {
   });
 
   it("gives the waiter the very thing that a responder threw", async () => {
-    const loop: any = { name: "Loop" };
+    const loop: Record<string, unknown> = { name: "Loop" };
     loop.self = loop;
     for (const thrown of [new RangeError("boom"), loop, "text"]) {
       await respond(() => Promise.reject(thrown));

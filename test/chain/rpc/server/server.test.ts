@@ -117,7 +117,7 @@ describe("A node's servers", function () {
     const genesis = await callNode(node.substrateUrl, "chain_getBlockHash", 0);
     const values = [null, -1, 2 ** 53, "", "0x", "0xff", genesis, [], [null], ["0x00"], {}, true];
     const batches = methods.map((method) => values.map((value) => ({ id: 1, method, params: Array(4).fill(value) })));
-    const answered = new Promise<any[]>((resolve) => {
+    const answered = new Promise((resolve) => {
       const answers = [];
       socket.on("message", (data) => {
         const message = JSON.parse(String(data));

@@ -42,7 +42,7 @@ for (const [title, options] of [
         const seq = (await api.query.agents.nextRunSeq(agent)).toNumber();
         const called = await include(api.tx.agents.callAgent(agent, 0, encodeAgentInput({ prompt: "hi" })), bob);
         expect(findEvent(called.events, "agents.RunStarted").trigger.toString()).to.equal("Extrinsic");
-        const completed = await new Promise<any>((resolve) =>
+        const completed = await new Promise((resolve) =>
           api.query.system.events((events) => {
             const data = findEvent(events, "agents.RunCompleted");
             if (data !== undefined) resolve(data.toJSON());
@@ -108,7 +108,7 @@ for (const [title, options] of [
         const { agent_id, owner } = events.find(({ value }) => value.type === "Registered").value.value;
         expect([ok, owner]).to.deep.equal([true, accountIdToSs58(BOB)]);
 
-        const completed = new Promise<any>((resolve) =>
+        const completed = new Promise((resolve) =>
           api.event.Agents.RunCompleted.watch().subscribe(
             ({ events }) => events.length > 0 && resolve(events[0].payload),
           ),

@@ -121,7 +121,7 @@ describe("Contracts over a node's Substrate RPC", function () {
       (await callNode(node.substrateUrl, "theseus_getTransactionRequests", txHash.toHex())).requests,
     ).to.have.length(1);
 
-    const record = await new Promise<any>((resolve) =>
+    const record = await new Promise((resolve) =>
       api.query.system.events((events) =>
         events.forEach((each) => each.event.method === "ContractEmitted" && resolve(each)),
       ),
