@@ -85,7 +85,7 @@ describe("Contracts over a node's Substrate RPC", function () {
     consumer = findEvent(events, "revive.Instantiated").contract.toHex();
     expect(consumer).to.equal(planned.result.asOk.addr.toHex());
     // @polkadot/api leaves the length in front of the bytes that an API returns.
-    expect(api.createType("Bytes", (await api.call.reviveApi.code(consumer)).toU8a()).toHex()).to.equal(bytecode);
+    expect(api.createType("Bytes", (await api.call.reviveApi.code(consumer)).toU8a(true)).toHex()).to.equal(bytecode);
   });
 
   it("shows both identities, and refuses an account that is not mapped", async () => {
