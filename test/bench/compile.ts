@@ -2,7 +2,8 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 
-import { Project, type RunResult, solidity } from "../support/project";
+import { Project, solidity } from "../support/project";
+import { timeCommand } from "./contenders";
 import { ratioRow, type Row } from "./rows";
 
 const OPENZEPPELIN = "@openzeppelin/contracts";
@@ -58,13 +59,6 @@ const STOCK_CALL = `
   fs.writeFileSync("stock.json", JSON.stringify(resolc(JSON.stringify(input)).contracts));
 `;
 
-async function timed(run: () => Promise<RunResult>): Promise<number> {
-  const start = performance.now();
-  const { status, output } = await run();
-  assert.equal(status, 0, output);
-  return performance.now() - start;
-}
-
 /** Whole `hardhat compile` processes against one stock call. Takes a few minutes. */
 export async function* benchCompile(): AsyncGenerator<Row> {
   const project = new Project({ ...SOURCES, "stock.js": STOCK_CALL });
@@ -74,9 +68,9 @@ export async function* benchCompile(): AsyncGenerator<Row> {
       .readdirSync(cacheDir)
       .filter((name) => "code" in JSON.parse(fs.readFileSync(path.join(cacheDir, name), "utf8")).value).length;
   try {
-    const coldMs = await timed(() => project.hardhat("compile"));
+    const coldMs = await timeCommand(() => project.hardhat("compile"));
     const [buildInfo] = fs.readdirSync(project.path("artifacts-pvm/build-info"));
-    const baseline = await timed(() => project.node("stock.js", `artifacts-pvm/build-info/${buildInfo}`));
+    const baseline = await timeCommand(() => project.node("stock.js", `artifacts-pvm/build-info/${buildInfo}`));
 
     const stock = JSON.parse(project.read("stock.json"));
     const files = Object.keys(SOURCES);
@@ -91,12 +85,11 @@ export async function* benchCompile(): AsyncGenerator<Row> {
     const edits: [work: string, files: Record<string, string>, rebuilt: number][] = [
       ["Compile after editing one contract", { "contracts/Counter.sol": counter(2) }, 1],
       ["Compile after editing a comment", { "contracts/Counter.sol": `${counter(2)}// A comment.` }, 0],
-      ["Compile with no change", {}, 0],
     ];
     for (const [work, edit, rebuilt] of edits) {
       const before = cachedBlobs();
       project.write(edit);
-      const theseus = await timed(() => project.hardhat("compile"));
+      const theseus = await timeCommand(() => project.hardhat("compile"));
       yield { work, theseus, baseline, target: `${rebuilt} rebuilt`, reached: cachedBlobs() - before === rebuilt };
     }
   } finally {

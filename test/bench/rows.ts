@@ -9,13 +9,15 @@ export interface Row {
   reached: boolean;
 }
 
+export type Sides<T> = Record<"theseus" | "baseline", T>;
+
 const ROUNDS = 7;
 
 /** Times both sides in turn, after a round to warm up, and takes each one's median. */
 export async function sideBySide(
-  time: (side: "theseus" | "baseline") => Promise<number>,
+  time: (side: keyof Sides<number>) => Promise<number>,
   rounds: number = ROUNDS,
-): Promise<{ theseus: number; baseline: number }> {
+): Promise<Sides<number>> {
   const samples = { theseus: [] as number[], baseline: [] as number[] };
   for (let round = 0; round <= rounds; round++) {
     for (const side of ["theseus", "baseline"] as const) samples[side].push(await time(side));
@@ -23,7 +25,7 @@ export async function sideBySide(
   return { theseus: median(samples.theseus.slice(1)), baseline: median(samples.baseline.slice(1)) };
 }
 
-export function ratioRow(work: string, times: { theseus: number; baseline: number }, ratio: number): Row {
+export function ratioRow(work: string, times: Sides<number>, ratio: number): Row {
   return { work, ...times, target: `${ratio}x`, reached: times.baseline / times.theseus >= ratio };
 }
 

@@ -1,13 +1,22 @@
 import os from "node:os";
 
+import { benchEndurance, benchEthers, benchLargeChain, benchNode, benchViem } from "./calls";
+import { benchCommands } from "./commands";
 import { benchCompile } from "./compile";
 import { createProjects } from "./contenders";
-import { benchInProcess } from "./in-process";
 import { formatCells, formatRow } from "./rows";
 
-const GROUPS = { chain: benchInProcess, compile: benchCompile };
+const GROUPS = {
+  viem: benchViem,
+  ethers: benchEthers,
+  large: benchLargeChain,
+  node: benchNode,
+  endurance: benchEndurance,
+  commands: benchCommands,
+  compile: benchCompile,
+};
 
-/** `npm run bench` runs every group, and `npm run bench -- chain` just that one. */
+/** `npm run bench` runs every group, and `npm run bench -- viem` just that one. */
 async function main(names: string[]): Promise<void> {
   const unknown = names.find((name) => !Object.hasOwn(GROUPS, name));
   if (unknown !== undefined) throw new Error(`No group ${unknown}. Use any of: ${Object.keys(GROUPS).join(", ")}.`);

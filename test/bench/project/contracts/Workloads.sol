@@ -2,11 +2,16 @@
 pragma solidity ^0.8.20;
 
 import {ERC20} from "@openzeppelin/contracts/token/ERC20/ERC20.sol";
+import {ERC4626, IERC20} from "@openzeppelin/contracts/token/ERC20/extensions/ERC4626.sol";
 
 contract Token is ERC20 {
     constructor() ERC20("Token", "TOK") {
         _mint(msg.sender, 1e30);
     }
+}
+
+contract Vault is ERC4626 {
+    constructor(IERC20 asset) ERC20("Vault", "VLT") ERC4626(asset) {}
 }
 
 contract Compute {
