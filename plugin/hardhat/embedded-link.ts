@@ -1,7 +1,6 @@
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
 import { EmbeddedChain, EmbeddedProvider, EmbeddedSimulation } from "../chain";
-import { TheseusError } from "../protocol/errors";
 import { type Link, once } from "./link";
 
 export function linkEmbedded(hre: HardhatRuntimeEnvironment): Link {
@@ -12,9 +11,9 @@ export function linkEmbedded(hre: HardhatRuntimeEnvironment): Link {
     backend: simulation,
     simulation,
     isSimulated: true,
-    getSubstrate: once(() => {
-      throw new TheseusError("The embedded chain serves no Substrate RPC in process.");
-    }),
+    getSubstrate: once(() =>
+      (require("./embedded-substrate") as typeof import("./embedded-substrate")).substrateOf(chain),
+    ),
     serve: () => new EmbeddedProvider(chain),
     uploadCode: (blob) => simulation.uploadCode(blob),
   };

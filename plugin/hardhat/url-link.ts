@@ -17,6 +17,7 @@ import type { AgentsBackend } from "../protocol/backend";
 import { TheseusError } from "../protocol/errors";
 import type { Simulation } from "../protocol/simulation";
 import type { Address, Hex } from "../protocol/types";
+import { connectSimulation } from "../testing/remote-simulation";
 import { missingKey, SUBSTRATE_KEY_VARIABLE, substrateKeysOf, withEthereumKey } from "./keys";
 import { type Link, once } from "./link";
 import { identifyNode } from "./identify-node";
@@ -40,7 +41,9 @@ export function linkByUrl(hre: HardhatRuntimeEnvironment): Link {
   });
   // The deployer is one handle, so that its sends take their nonces in turn.
   const getSigners = once(() => getKeys().map((key, at) => (at === 0 ? getSubstrate() : getSubstrate().withKey(key))));
-  const getSimulation = (): Simulation | undefined => undefined;
+  const getSimulation = once(() =>
+    getNode().isSimulated ? connectSimulation(substrateUrlOf(hre, getNode())) : undefined,
+  );
   const getBackend = once(() => {
     const ethereum: RpcRequest = (method, params) => askEthereum(hre, method, params);
     const live = new LiveBackend(getSubstrate(), getNode().ethereumUrl === undefined ? undefined : ethereum);

@@ -10,6 +10,7 @@ import { Accounts, isMapped } from "./accounts";
 import { INVALID_PARAMS, METHOD_NOT_FOUND, ProviderRpcError, returnedBy } from "./errors";
 import { sendTransaction, simulate } from "./execute";
 import { formatBlock, formatReceipt, formatTransaction, getLogs } from "./history";
+import { assertParams } from "./params";
 
 /** The part of EIP-1193 that viem's `custom` transport and ethers' `BrowserProvider` need. */
 export interface Eip1193Provider {
@@ -74,7 +75,7 @@ const METHODS: Record<string, Method> = {
     const inclusion = await substrate.findExtrinsic(hash.toLowerCase());
     return inclusion === undefined ? null : formatReceipt(substrate, inclusion);
   },
-  async eth_getLogs({ substrate }, [filter = {}]) {
+  async eth_getLogs({ substrate }, [filter]) {
     const only = filter.blockHash && (await substrate.getBlock(filter.blockHash)).number;
     const [from, to] = await Promise.all(
       [filter.fromBlock, filter.toBlock].map((each) => only ?? numberOf(substrate, each)),
@@ -97,7 +98,9 @@ export function createSubstrateProvider(
     async request({ method, params = [] }) {
       if (!Array.isArray(params))
         throw new ProviderRpcError(INVALID_PARAMS, `The params of ${quote(method)} must be a list.`);
-      return Object.hasOwn(METHODS, method) ? METHODS[method](context, params) : otherwise(method, params);
+      if (!Object.hasOwn(METHODS, method)) return otherwise(method, params);
+      assertParams(method, params);
+      return METHODS[method](context, params);
     },
   };
 }
