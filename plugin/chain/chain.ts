@@ -1,8 +1,11 @@
+import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 
 import type { Assumptions } from "../protocol/assumptions";
+import type { KnownContracts } from "../protocol/call-stack";
 import { TheseusError } from "../protocol/errors";
 import type { Address, Hex } from "../protocol/types";
+import { toHex } from "./bytes";
 import type { Checkpoint } from "./ledger/state";
 import type { MinedTransaction } from "./ledger/transactions";
 import { Mempool } from "./mempool";
@@ -15,6 +18,17 @@ export interface ChainOptions {
   assumptions?: Partial<Assumptions>;
   /** Whether sending a transaction that fails throws, as on Hardhat Network. It is mined either way. Default: true. */
   throwOnTransactionFailures?: boolean;
+  host?: ChainHost;
+}
+
+/** What the program around the chain gives it. */
+export interface ChainHost {
+  /** Funded at genesis, as the development accounts are. */
+  accounts?: readonly Address[];
+  /** Given the call data of each Solidity `console.log`. */
+  onConsoleLog?: (input: Uint8Array) => void;
+  /** Called only when an execution has failed, to explain it. */
+  getContracts?: () => Promise<KnownContracts>;
 }
 
 export class NonceGapError extends TheseusError {
@@ -41,6 +55,8 @@ export class EmbeddedChain extends EventEmitter<ChainEvents> {
   readonly mempool: Mempool;
   /** Accounts that may send unsigned transactions, beside the development accounts. */
   readonly impersonated = new Set<Address>();
+  /** Changes with each reset, which tells tools that what they deployed is gone. */
+  instanceId: Hex = newInstanceId();
   private readonly genesis: Checkpoint;
   private readonly snapshots = new Map<number, Checkpoint>();
   private nextSnapshotId = 1;
@@ -49,7 +65,8 @@ export class EmbeddedChain extends EventEmitter<ChainEvents> {
     super();
     // Each filter and subscription is a listener.
     this.setMaxListeners(0);
-    this.runtime = createRuntime(options.assumptions);
+    this.runtime = createRuntime(options.assumptions, options.host?.accounts);
+    this.runtime.revive.onConsoleLog = options.host?.onConsoleLog;
     this.responders = new Responders(this.runtime.runs);
     this.transactions = new Transactions(this.runtime);
     this.mempool = new Mempool(this.runtime, this.transactions);
@@ -95,11 +112,11 @@ export class EmbeddedChain extends EventEmitter<ChainEvents> {
     return true;
   }
 
+  /** Goes back to genesis. How blocks are mined stays as it is, since a node may have been started so. */
   reset(): void {
     this.snapshots.clear();
     this.impersonated.clear();
-    this.miner.isAutomining = true;
-    this.miner.mineEvery(0);
+    this.instanceId = newInstanceId();
     this.rewind(this.genesis);
   }
 
@@ -108,4 +125,8 @@ export class EmbeddedChain extends EventEmitter<ChainEvents> {
     this.responders.abandon();
     this.emit("rewind");
   }
+}
+
+function newInstanceId(): Hex {
+  return toHex(randomBytes(32));
 }

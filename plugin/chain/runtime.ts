@@ -35,7 +35,7 @@ export interface Runtime extends TheseusEnvironment {
 }
 
 /** Builds a runtime and its genesis block. */
-export function createRuntime(assumed: Partial<Assumptions> = {}): Runtime {
+export function createRuntime(assumed: Partial<Assumptions> = {}, funded: readonly Address[] = []): Runtime {
   const state = new State();
   const events = state.list<RuntimeEvent>();
   const balances = new Balances(state, events);
@@ -58,13 +58,13 @@ export function createRuntime(assumed: Partial<Assumptions> = {}): Runtime {
   precompiles.set(THE_TOKEN_ADDRESS, theTokenPrecompile(env, bridge, lockedThe));
   precompiles.set(FOREIGN_ASSET_ADDRESS, foreignAssetPrecompile(env, bridge, assets));
 
-  fundGenesisAccounts(env);
+  fundGenesisAccounts(env, [...DEV_ADDRESSES, ...funded]);
   blocks.append(() => EMPTY_BODY);
   return { ...env, agents, scripts, runs, requests, assets, bridge, lockedThe };
 }
 
-function fundGenesisAccounts({ balances, revive }: TheseusEnvironment): void {
-  for (const account of [...DEV_ADDRESSES.map(addressToAccountId), ...Object.values(DEV_SUBSTRATE_ACCOUNTS)]) {
+function fundGenesisAccounts({ balances, revive }: TheseusEnvironment, addresses: Address[]): void {
+  for (const account of [...addresses.map(addressToAccountId), ...Object.values(DEV_SUBSTRATE_ACCOUNTS)]) {
     balances.setFree(account, DEV_BALANCE);
   }
   // Both can be the sender of a callback, so both must exist.

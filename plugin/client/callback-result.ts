@@ -1,3 +1,5 @@
+import { agentCallbackAbi } from "../protocol/abis";
+import { formatCallStack } from "../protocol/call-stack";
 import {
   type AgentRequest,
   type CallbackCost,
@@ -71,6 +73,21 @@ export async function resultOf(context: ClientContext, request: AgentRequest): P
 }
 
 export async function errorOf(
+  context: ClientContext,
+  request: AgentRequest,
+  failure: CallbackFailure,
+): Promise<RequestError> {
+  const error = await bareErrorOf(context, request, failure);
+  if (!failure.frames?.length) return error;
+  const known = (await context.getContracts?.()) ?? {
+    find: () => undefined,
+    abi: [...agentCallbackAbi, ...(await context.getErrorAbi())],
+  };
+  const message = `${error.message}\n${formatCallStack(failure.frames, known)}`;
+  return Object.assign(error, { message, stack: error.stack?.replace(error.message, () => message) });
+}
+
+async function bareErrorOf(
   context: ClientContext,
   request: AgentRequest,
   failure: CallbackFailure,

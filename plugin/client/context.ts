@@ -1,6 +1,7 @@
 import type { Abi } from "viem";
 
 import type { AgentsBackend } from "../protocol/backend";
+import type { KnownContracts } from "../protocol/call-stack";
 import type { Substrate } from "./substrate/types";
 
 /** What every action of the client takes first. */
@@ -12,6 +13,8 @@ export interface ClientContext {
   isSimulated: boolean;
   /** Gives the custom errors that a revert is decoded with. Called only when something has reverted. */
   getErrorAbi(): Promise<Abi>;
+  /** Gives the names for a failed callback's call stack. Without it, the stack has addresses and selectors. */
+  getContracts?(): Promise<KnownContracts>;
   /** Shows the user something that does not stop the work. */
   warn(message: string): void;
 }

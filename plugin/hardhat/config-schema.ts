@@ -11,6 +11,7 @@ const schema = z.strictObject({
   embedded: z
     .strictObject({
       assumptions: z.record(z.unknown()).optional(),
+      accounts: z.array(z.string().regex(/^\s*(0x)?[0-9a-f]{64}\s*$/i, "Expected a 32-byte hex key")).optional(),
       throwOnTransactionFailures: z.boolean().optional(),
     })
     .optional(),

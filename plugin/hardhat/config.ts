@@ -16,7 +16,10 @@ import { DEVNET_NETWORK, EMBEDDED_NETWORK, NO_URL, TESTNET_NETWORK } from "./net
 /** What Hardhat's own settings have no place for. */
 export interface TheseusUserConfig {
   /** The embedded chain's options. */
-  embedded?: ChainOptions;
+  embedded?: Omit<ChainOptions, "host"> & {
+    /** Private keys to use, funded, in place of the development accounts. */
+    accounts?: string[];
+  };
   /** Whether `hardhat test` always prints what each consumer's callbacks cost, as under `--cost-report`. */
   costReport?: boolean;
   /** By network name. A name that Hardhat's `networks` lacks makes a Theseus network with no Ethereum URL. */
@@ -55,7 +58,8 @@ export function resolveTheseusConfig(config: HardhatConfig, userConfig: Readonly
     validateTheseusConfig(userConfig);
   }
   const { embedded, costReport = false, networks = {} } = userConfig.theseus ?? {};
-  config.theseus = { embedded: { ...embedded }, costReport, networks: {} };
+  const { accounts, ...chainOptions } = embedded ?? {};
+  config.theseus = { embedded: chainOptions, costReport, networks: {} };
   config.defaultNetwork = userConfig.defaultNetwork ?? EMBEDDED_NETWORK;
 
   for (const name of Object.keys({ ...BUILT_IN_NETWORKS, ...networks })) {
@@ -66,6 +70,7 @@ export function resolveTheseusConfig(config: HardhatConfig, userConfig: Readonly
     config.networks[name] = {
       ...defaultHttpNetworkParams,
       ...pricing,
+      ...(name === EMBEDDED_NETWORK && accounts && { accounts: accounts.map(normalizeKey) }),
       ...given,
       url,
       chainId: CHAIN_ID,
@@ -75,6 +80,10 @@ export function resolveTheseusConfig(config: HardhatConfig, userConfig: Readonly
     config.theseus.networks[name] = { ...networks[name], substrateUrl: networks[name]?.substrateUrl ?? defaultUrl };
   }
   for (const network of Object.values(config.networks)) adoptIfTheseus(network as ForeignNetworkConfig);
+}
+
+function normalizeKey(key: string): string {
+  return `0x${key.trim().toLowerCase().replace(/^0x/, "")}`;
 }
 
 /** With the keys that LayerZero's and Parity's plugins add, which is how Theseus's own projects name the chain. */

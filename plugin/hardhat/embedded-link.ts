@@ -1,10 +1,11 @@
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
 import { EmbeddedChain, EmbeddedProvider, EmbeddedSimulation } from "../chain";
+import { chainOptionsOf } from "./chain-options";
 import { type Link, once } from "./link";
 
 export function linkEmbedded(hre: HardhatRuntimeEnvironment): Link {
-  const chain = new EmbeddedChain(hre.config.theseus.embedded);
+  const chain = new EmbeddedChain(chainOptionsOf(hre));
   const simulation = new EmbeddedSimulation(chain);
   return {
     chain,

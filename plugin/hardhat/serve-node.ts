@@ -9,6 +9,7 @@ import { assertAssumptions, type Assumptions } from "../protocol/assumptions";
 import { CHAIN_ID, DEVNET_SUBSTRATE_URL } from "../protocol/chain";
 import { TheseusError } from "../protocol/errors";
 import { quote } from "../protocol/terminal-text";
+import { chainOptionsOf } from "./chain-options";
 import { DEVNET_NETWORK, isTheseusNetwork } from "./networks";
 
 const MAX_PORT = 65_535;
@@ -52,10 +53,8 @@ export function assertOnlyHardhatFlags(args: NodeArguments): void {
   throw refusal(`--${flag} is for the Theseus node. Drop it, or drop --network hardhat.`);
 }
 
-function readOptions(
-  args: NodeArguments,
-  { config, network, hardhatArguments }: HardhatRuntimeEnvironment,
-): NodeOptions {
+function readOptions(args: NodeArguments, hre: HardhatRuntimeEnvironment): NodeOptions {
+  const { network, hardhatArguments } = hre;
   const { hostname, port, substratePort = Number(new URL(DEVNET_SUBSTRATE_URL).port), blockTime } = args;
   if (hardhatArguments.network !== undefined && !isTheseusNetwork(network.config)) {
     throw refusal(
@@ -71,7 +70,7 @@ function readOptions(
   assertWithin("--substrate-port", substratePort, 0, MAX_PORT);
   if (blockTime !== undefined) assertWithin("--block-time", blockTime, MIN_BLOCK_TIME, MAX_BLOCK_TIME);
 
-  const { embedded } = config.theseus;
+  const embedded = chainOptionsOf(hre);
   return {
     hostname,
     port: args.noEthRpc ? undefined : port,

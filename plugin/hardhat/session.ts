@@ -27,6 +27,7 @@ export function openSession(hre: HardhatRuntimeEnvironment): Session {
   const link = linkTo(hre);
   const connection: Connection = Object.assign(link, {
     getErrorAbi: async () => (await loadCatalog(hre.artifacts)).errorAbi,
+    getContracts: async () => (await loadCatalog(hre.artifacts)).known,
     warn: warnOnce(),
   });
   return {

@@ -1,3 +1,4 @@
+import type { StackFrame } from "./call-stack";
 import type { AccountId, Address, Hex, Weight } from "./types";
 
 /** What a callback used or may use. `storageDeposit` is in planck, and negative for a refund. */
@@ -26,7 +27,12 @@ export interface CallbackLog {
   removed: false;
 }
 
-export type CallbackFailure =
+export type CallbackFailure = CallbackFailureCause & {
+  /** The calls that were open, outermost first. Only a simulated chain tells. */
+  frames?: StackFrame[];
+};
+
+type CallbackFailureCause =
   | { kind: "reverted"; data: Hex }
   | { kind: "halted"; error: string; detail: string }
   /** `used` is what the callback needs; with `unbounded`, it did not finish under the largest limit either. */

@@ -46,8 +46,8 @@ export const EMPTY_BODY: BlockBody = { transactions: [], runtimeLogs: [] };
 
 /** The chain of blocks, and the context of whichever one execution is in: by default the next. */
 export class Blocks implements BlockContext {
-  /** Tells one start of the chain from another. */
-  readonly instanceId: Hex = toHex(randomBytes(32));
+  /** Gives each start of the chain its own block hashes. */
+  private readonly salt: Hex = toHex(randomBytes(32));
   private readonly spans: List<Span>;
   private readonly next: Cell<NextBlock>;
   private readonly numbersByHash = new Map<Hex, number>();
@@ -102,7 +102,7 @@ export class Blocks implements BlockContext {
   hashOf(number: number): Hex | undefined {
     const span = this.spanOf(number);
     if (span === undefined) return undefined;
-    const hash = toHex(keccak256(Buffer.from(`${this.instanceId}:${span.serial}:${number}`)));
+    const hash = toHex(keccak256(Buffer.from(`${this.salt}:${span.serial}:${number}`)));
     this.numbersByHash.set(hash, number);
     return hash;
   }

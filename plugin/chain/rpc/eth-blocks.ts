@@ -31,8 +31,10 @@ export const blockMethods: Methods = {
   eth_syncing: () => false,
   net_version: () => String(CHAIN_ID),
   net_listening: () => true,
+  net_peerCount: () => "0x0",
   eth_blockNumber: ({ runtime }) => toQuantity(runtime.blocks.head),
   eth_gasPrice: ({ runtime }) => toQuantity(runtime.revive.gasPrice()),
+  eth_coinbase: ({ runtime }) => runtime.blocks.author(),
   eth_maxPriorityFeePerGas: () => "0x0",
 
   eth_getBlockByNumber: getBlockMethod,
@@ -53,6 +55,12 @@ export const blockMethods: Methods = {
     const mined = transactions.find(transactionHash);
     return mined === undefined ? null : formatReceipt(runtime, mined);
   }),
+
+  eth_getBlockReceipts: method(
+    [blockTag],
+    ({ runtime }, tag) =>
+      findBlock(runtime.blocks, tag)?.transactions.map((mined) => formatReceipt(runtime, mined)) ?? null,
+  ),
 
   eth_feeHistory: method(
     [count, blockTag, z.array(z.number()).max(100).default([])],

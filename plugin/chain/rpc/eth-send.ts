@@ -8,7 +8,8 @@ import type { EmbeddedChain } from "../chain";
 import { DEV_ADDRESSES } from "../dev-accounts";
 import type { EthCall } from "../revive/types";
 import type { NewTransaction } from "../transactions";
-import { INVALID_REQUEST, outputOf, RpcError } from "./errors";
+import { INVALID_REQUEST, RpcError } from "./errors";
+import { executionError } from "./failures";
 import { method, type Methods } from "./method";
 import { hexData, type TransactionRequest, transactionRequest } from "./params";
 
@@ -45,8 +46,9 @@ export const sendMethods: Methods = {
 
 async function send(chain: EmbeddedChain, sent: NewTransaction): Promise<Hex> {
   const { transaction, result } = await chain.send(sent);
-  if (result !== undefined && (chain.options.throwOnTransactionFailures ?? true)) outputOf(result.outcome);
-  return transaction.hash;
+  const hasFailed = result !== undefined && result.outcome.status !== "success";
+  if (!hasFailed || chain.options.throwOnTransactionFailures === false) return transaction.hash;
+  throw Object.assign(await executionError(chain, result), { transactionHash: transaction.hash });
 }
 
 function gasLimitOf(gas: bigint | null | undefined): bigint | undefined {

@@ -1,8 +1,8 @@
 import { numberToBytes } from "viem";
 
 import { toHex } from "../bytes";
-import { outputOf } from "./errors";
 import { toEthTransaction } from "./eth-send";
+import { executionError } from "./failures";
 import { toQuantity } from "./format";
 import { method, type Methods } from "./method";
 import { applyOverrides, stateOverrides } from "./overrides";
@@ -32,25 +32,30 @@ export const stateMethods: Methods = {
     toHex(atBlock(chain, tag, () => chain.runtime.revive.storageAt(account, slot)) ?? new Uint8Array(32)),
   ),
 
-  eth_call: method([transactionRequest, blockTag, stateOverrides], (chain, request, tag, overrides) => {
+  eth_call: method([transactionRequest, blockTag, stateOverrides], async (chain, request, tag, overrides) => {
     const { revive } = chain.runtime;
     const result = atBlock(chain, tag, () => {
       applyOverrides(revive, overrides);
       return revive.dryRunEthTransaction(toEthTransaction(request));
     });
-    return toHex(outputOf(result.outcome));
+    if (result.outcome.status === "success") return toHex(result.outcome.data);
+    throw await executionError(chain, result);
   }),
 
   eth_estimateGas: method(
     [transactionRequest, blockTag.removeDefault().default("pending"), stateOverrides],
-    (chain, request, tag, overrides) => {
+    async (chain, request, tag, overrides) => {
       const { revive } = chain.runtime;
       const estimate = atBlock(chain, tag, () => {
         applyOverrides(revive, overrides);
-        return revive.estimateGas(toEthTransaction(request));
+        const call = toEthTransaction(request);
+        const tried = revive.estimateGas(call);
+        // No transaction follows a failed estimate, so this is the only run whose console.log can be seen.
+        if (tried.outcome.status !== "success") revive.dryRunEthTransaction(call);
+        return tried;
       });
-      outputOf(estimate.outcome);
-      return toQuantity(estimate.gas);
+      if (estimate.outcome.status === "success") return toQuantity(estimate.gas);
+      throw await executionError(chain, estimate);
     },
   ),
 };

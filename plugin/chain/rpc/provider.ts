@@ -10,6 +10,7 @@ import { blockMethods } from "./eth-blocks";
 import { filterMethods } from "./eth-filters";
 import { logMethods } from "./eth-logs";
 import { sendMethods } from "./eth-send";
+import { signMethods } from "./eth-sign";
 import { stateMethods } from "./eth-state";
 import type { Methods } from "./method";
 import { miningMethods } from "./mining";
@@ -19,6 +20,7 @@ const METHODS: Methods = {
   ...blockMethods,
   ...stateMethods,
   ...sendMethods,
+  ...signMethods,
   ...logMethods,
   ...filterMethods,
   ...debugMethods,

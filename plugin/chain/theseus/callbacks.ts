@@ -15,6 +15,7 @@ import type { AccountId, Address, Hex, Weight } from "../../protocol/types";
 import { fromHex, toHex } from "../bytes";
 import { MAX_BLOCK_WEIGHT, NORMAL_DISPATCH_PERCENT } from "../revive/config";
 import type { ExecutionResult, Origin, Outcome } from "../revive/types";
+import { toStackFrames } from "../stack-frames";
 import type { TheseusEnvironment } from "./environment";
 
 const ON_AGENT_CALLBACK = getAbiItem({ abi: agentCallbackAbi, name: "onAgentCallback" });
@@ -51,17 +52,18 @@ export class Callbacks {
     // The failure itself seldom tells: a frame that runs out of weight behind a proxy looks like an empty revert.
     const unlimited = this.tryUnlimited(call);
     const failure = findExceededLimit(unlimited, limits) ?? this.failureOf(result, call);
-    return { ...this.attemptOf(result), required: unlimited.required, failure };
+    return { ...this.attemptOf(result), required: unlimited.required, failure: withFrames(failure, result) };
   }
 
   tryUnlimited(call: CallbackCall): Attempt {
-    const { state, balances } = this.env;
+    const { state, balances, revive } = this.env;
     const result = state.dryRun(() => {
       // What the callback needs is a separate question from whether its payer has it.
       balances.mint(call.agent, 10n ** 24n);
-      return this.execute(call, LARGEST_LIMITS);
+      return revive.observedBy({}, () => this.execute(call, LARGEST_LIMITS));
     });
-    const failure = result.outcome.status === "success" ? undefined : failureOfOutcome(result.outcome);
+    const failure =
+      result.outcome.status === "success" ? undefined : withFrames(failureOfOutcome(result.outcome), result);
     return { ...this.attemptOf(result), failure };
   }
 
@@ -147,6 +149,10 @@ export class Callbacks {
       ? { kind: "deposit", used: result.maxStorageDeposit, allowed: this.env.balances.spendable(agent), payer: agent }
       : failureOfOutcome(outcome);
   }
+}
+
+function withFrames(failure: CallbackFailure, { failedFrames }: ExecutionResult): CallbackFailure {
+  return { ...failure, frames: toStackFrames(failedFrames) };
 }
 
 function failureOfOutcome(outcome: Outcome): CallbackFailure {

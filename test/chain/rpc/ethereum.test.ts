@@ -96,7 +96,10 @@ describe("the embedded chain's Ethereum RPC", () => {
     const { consumer, argsOf } = await setUpConsumer();
     const data = encodeFunctionData({ abi: consumer.abi, functionName: "askAndRevert", args: argsOf() });
     const error = await rejection(rpc("eth_call", { to: consumer.address, data }));
-    expect(error).to.include({ code: 3, message: "execution reverted: revert: changed my mind" });
+    expect([error.code, error.message.split("\n")[0]]).to.deep.equal([
+      3,
+      "execution reverted: revert: changed my mind",
+    ]);
     expect(error.data).to.match(/^0x08c379a0/);
   });
 
