@@ -5,11 +5,13 @@ import "../tasks";
 import "./hardhat/compile";
 import { resolveTheseusConfig } from "./hardhat/config";
 import { extendWithTheseus } from "./hardhat/environment";
+import { adaptOtherPlugins } from "./hardhat/other-plugins";
 import "./hardhat/test";
 import "./hardhat/type-extensions";
 
 extendConfig(resolveTheseusConfig);
 extendEnvironment(extendWithTheseus);
+adaptOtherPlugins();
 
 export type { PolkaVmArtifact, ResolcUserConfig } from "./hardhat/compile";
 export type { TheseusUserConfig } from "./hardhat/config";

@@ -1,0 +1,92 @@
+import type { HardhatRuntimeEnvironment } from "hardhat/types";
+import { randomUUID } from "node:crypto";
+import { existsSync } from "node:fs";
+import { readFile, rm, writeFile } from "node:fs/promises";
+import path from "node:path";
+
+import { CHAIN_ID } from "../protocol/chain";
+import { sessionOf } from "./environment";
+import { EMBEDDED_NETWORK } from "./networks";
+
+/** Ignition's own switches for its prompts. */
+const CONFIRMATIONS = ["HARDHAT_IGNITION_CONFIRM_DEPLOYMENT", "HARDHAT_IGNITION_CONFIRM_RESET"];
+const INSTANCE_FILE = "chain-instance.json";
+const INSTANCE_FORMAT = 1;
+
+export interface DeployArguments {
+  deploymentId?: string;
+  writeLocalhostDeployment?: boolean;
+}
+
+export interface IgnitionHelper {
+  deploy(module: unknown, options?: DeployArguments): Promise<unknown>;
+}
+
+/** `hardhat ignition deploy`. On a real chain it is left as it is, prompts and all. */
+export async function runDeployTask(
+  hre: HardhatRuntimeEnvironment,
+  args: DeployArguments,
+  run: (args: DeployArguments) => Promise<unknown>,
+): Promise<unknown> {
+  if (!sessionOf(hre).connection.isSimulated) return run(args);
+  const unset = CONFIRMATIONS.filter((name) => process.env[name] === undefined);
+  for (const name of unset) process.env[name] = "true";
+  try {
+    return await deploySimulated(hre, args, run);
+  } finally {
+    for (const name of unset) delete process.env[name];
+  }
+}
+
+/** `hre.ignition`. */
+export function wrapHelper(hre: HardhatRuntimeEnvironment, stock: IgnitionHelper): IgnitionHelper {
+  if (!sessionOf(hre).connection.isSimulated) return stock;
+  const deploy: IgnitionHelper["deploy"] = (module, options = {}) =>
+    deploySimulated(hre, options, (adapted) => stock.deploy(module, adapted));
+  return new Proxy(stock, { get: (_, name) => (name === "deploy" ? deploy : Reflect.get(stock, name)) });
+}
+
+/**
+ * Ignition names a journal by chain id, which simulated chains share with the real one. So theirs get a prefix, and a
+ * real deployment's journal is never read, written or removed.
+ */
+async function deploySimulated(
+  hre: HardhatRuntimeEnvironment,
+  args: DeployArguments,
+  deploy: (args: DeployArguments) => Promise<unknown>,
+): Promise<unknown> {
+  const isThrowaway = hre.network.name === EMBEDDED_NETWORK && args.writeLocalhostDeployment !== true;
+  const deploymentId = `simulated-${isThrowaway ? randomUUID() : (args.deploymentId ?? `chain-${CHAIN_ID}`)}`;
+  // Ignition refuses such an id, but only after this would have used it as a path.
+  if (!/^[\w-]+$/.test(deploymentId)) return deploy(args);
+  const { ignition } = hre.config.paths as unknown as { ignition: string };
+  const journal = path.join(ignition, "deployments", deploymentId);
+  const run = (): Promise<unknown> => deploy({ ...args, deploymentId });
+  return isThrowaway ? withoutKeeping(journal, run) : keepingForThisInstance(hre, journal, run);
+}
+
+async function withoutKeeping(journal: string, run: () => Promise<unknown>): Promise<unknown> {
+  try {
+    return await run();
+  } finally {
+    await rm(journal, { recursive: true, force: true });
+  }
+}
+
+/** A journal lasts until its node is restarted or reset. */
+async function keepingForThisInstance(
+  { network }: HardhatRuntimeEnvironment,
+  journal: string,
+  run: () => Promise<unknown>,
+): Promise<unknown> {
+  const { instanceId } = await network.provider.send("hardhat_metadata");
+  const file = path.join(journal, INSTANCE_FILE);
+  const stamp = JSON.stringify({ format: INSTANCE_FORMAT, instanceId });
+  const isCurrent = existsSync(file) && (await readFile(file, "utf8")) === stamp;
+  if (!isCurrent) await rm(journal, { recursive: true, force: true });
+  try {
+    return await run();
+  } finally {
+    if (existsSync(journal)) await writeFile(file, stamp);
+  }
+}
