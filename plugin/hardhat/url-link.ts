@@ -5,7 +5,7 @@ import { EventEmitter } from "node:events";
 
 import { LiveBackend } from "../client/live/backend";
 import { uploadCall } from "../client/live/pallet-calls";
-import { createSubstrateProvider, refuseMethod } from "../client/provider/provider";
+import { createSubstrateProvider } from "../client/provider/provider";
 import { ConnectionError } from "../client/substrate/errors";
 import { openNodeSocket } from "../client/substrate/node-socket";
 import { createRpcSocket } from "../client/substrate/socket";
@@ -22,8 +22,6 @@ import { missingKey, SUBSTRATE_KEY_VARIABLE, substrateKeysOf, withEthereumKey } 
 import { type Link, once } from "./link";
 import { identifyNode } from "./identify-node";
 import type { Endpoints } from "./networks";
-
-const DEVELOPMENT_METHOD = /^(evm_|hardhat_|theseus_|web3_clientVersion$)/;
 
 /** The work needs the chain's Substrate RPC, and the config does not say where that is. */
 export class MissingUrlError extends TheseusError {}
@@ -64,11 +62,10 @@ export function linkByUrl(hre: HardhatRuntimeEnvironment): Link {
     getSubstrate,
     serve(http) {
       if (getNode().ethereumUrl !== undefined) return withEthereumKey(hre, http);
-      const otherwise: RpcRequest = (method, params) =>
-        getNode().isSimulated && DEVELOPMENT_METHOD.test(method)
-          ? getSubstrate().request(method, params)
-          : refuseMethod(method);
-      return Object.assign(new EventEmitter(), createSubstrateProvider(getSubstrate(), getSigners, otherwise));
+      return Object.assign(
+        new EventEmitter(),
+        createSubstrateProvider(getSubstrate(), getSigners, getNode().isSimulated),
+      );
     },
     async uploadCode(blob, deployer) {
       if (getKeys().length > 0 || deployer === undefined) await getBackend().uploadCode(blob);

@@ -3,6 +3,10 @@ import { quote } from "./terminal-text";
 
 /** A node serves each method of `Simulation` under this prefix. */
 export const CONTROL_PREFIX = "theseus_";
+/** Names a connection's client, so that its calls and functions outlive the socket. Its params: a name, `isBack`. */
+export const ATTACH = `${CONTROL_PREFIX}attach`;
+/** How long a client whose socket has dropped has to come back. */
+export const RETURN_GRACE_MS = 3000;
 const INVOKE = `${CONTROL_PREFIX}invoke`;
 const RELEASE = `${CONTROL_PREFIX}release`;
 
@@ -26,6 +30,12 @@ type Tagged =
   | { $: "object"; value: [string, unknown][] }
   | { $: "function" | "yours"; value: number }
   | { $: "error"; value: number; fields: unknown };
+
+interface OpenCall {
+  message: object;
+  resolve(value: unknown): void;
+  reject(error: unknown): void;
+}
 
 export class PeerError extends TheseusError {}
 
@@ -58,7 +68,9 @@ export class Peer {
   private readonly lent = new Map<number, unknown>();
   private readonly borrowed = new WeakMap<object, number>();
   private readonly unused = new FinalizationRegistry<number>((id) => this.send({ method: RELEASE, params: [id] }));
-  private readonly pending = new Map<unknown, { resolve(value: unknown): void; reject(error: unknown): void }>();
+  private readonly pending = new Map<unknown, OpenCall>();
+  private readonly answers = new Map<number, Promise<unknown>>();
+  private lastServed = 0;
   private nextId = 1;
   private closedBy?: Error;
 
@@ -66,12 +78,17 @@ export class Peer {
 
   async call(method: string, args: readonly unknown[]): Promise<unknown> {
     if (this.closedBy !== undefined) throw this.closedBy;
-    const [id, params] = [this.nextId++, this.encode(args)];
+    const message = { id: this.nextId++, method, params: this.encode(args) };
     return new Promise((resolve, reject) => {
-      this.pending.set(id, { resolve, reject });
+      this.pending.set(message.id, { message, resolve, reject });
       this.options.onBusy?.(true);
-      this.send({ id, method, params });
+      this.send(message);
     });
+  }
+
+  /** Sends the open calls again, on a new socket. The other side must serve them with `serveOnce`. */
+  resend(): void {
+    for (const { message } of this.pending.values()) this.send(message);
   }
 
   /** Takes the answer to one of this side's calls. */
@@ -102,6 +119,18 @@ export class Peer {
       const message = thrown instanceof Error ? thrown.message : quote(thrown);
       throw new PeerFailure(message, this.encodeThrown(thrown));
     }
+  }
+
+  /** As `serve`, but a call that comes again gets the answer of its one execution. */
+  async serveOnce(id: unknown, handle: Callable, params: readonly unknown[]): Promise<unknown> {
+    if (typeof id !== "number") return this.serve(handle, params);
+    if (id > this.lastServed) {
+      this.lastServed = id;
+      const forget = (): unknown => setTimeout(() => this.answers.delete(id), 2 * RETURN_GRACE_MS).unref();
+      this.answers.set(id, this.serve(handle, params).finally(forget));
+    }
+    if (!this.answers.has(id)) throw new PeerError("The call was made, but its answer was lost with the connection.");
+    return this.answers.get(id);
   }
 
   close(cause: Error): void {

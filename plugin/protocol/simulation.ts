@@ -35,6 +35,9 @@ export interface Script {
   rest: Step;
 }
 
+/** As `state_call`, but in the block that comes next. A real node has no such method. */
+export const CALL_IN_NEXT_BLOCK = "theseus_callInNextBlock";
+
 /** What `hardhat node` answers to `theseus_nodeInfo`. A real node has no such method. */
 export interface NodeInfo {
   simulated: true;

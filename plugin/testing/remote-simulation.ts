@@ -1,13 +1,22 @@
-import type { Socket } from "node:net";
+import { randomUUID } from "node:crypto";
 
 import { WebSocket } from "ws";
 
-import { Peer, CONTROL_PREFIX, type PeerFailure } from "../protocol/peer";
+import { ATTACH, CONTROL_PREFIX, Peer, type PeerFailure, RETURN_GRACE_MS } from "../protocol/peer";
 import { TheseusError } from "../protocol/errors";
 import type { Simulation } from "../protocol/simulation";
 import { printable } from "../protocol/terminal-text";
 
 const HANDSHAKE_TIMEOUT = 10_000;
+const REDIAL_PAUSE_MS = 25;
+/** The close code of a socket that ended with no goodbye. */
+const DROPPED = 1006;
+
+interface Call {
+  id?: number;
+  method: string;
+  params: unknown[];
+}
 
 /** The connection to `hardhat node` could not be made, or ended while a call was open. */
 export class NodeConnectionError extends TheseusError {
@@ -18,15 +27,17 @@ export class NodeConnectionError extends TheseusError {
 
 /**
  * The controls of a chain that `hardhat node` serves, on either of its ports. Responders stay in this process and the
- * node calls them. It connects on first use, and again after a loss; no call is repeated. While no call is open, it
- * does not keep the process alive.
+ * node calls them. It connects on first use. Calls and responders outlive a dropped socket, and none runs twice. While
+ * no call is open, it does not keep the process alive.
  */
 export function connectSimulation(wsUrl: string): Simulation {
-  let peer: Peer | undefined;
+  let line: Line | undefined;
   const methodOf =
     (name: string) =>
-    async (...args: unknown[]) =>
-      (peer ??= dial(wsUrl, () => (peer = undefined))).call(CONTROL_PREFIX + name, args);
+    async (...args: unknown[]) => {
+      if (line === undefined || line.isClosed) line = new Line(wsUrl);
+      return line.peer.call(CONTROL_PREFIX + name, args);
+    };
   return new Proxy({} as Simulation, {
     // Without the exception for `then`, awaiting the simulation itself would call the node.
     get: (plain, name) =>
@@ -34,36 +45,66 @@ export function connectSimulation(wsUrl: string): Simulation {
   });
 }
 
-function dial(url: string, onClose: () => void): Peer {
-  const socket = new WebSocket(url, { perMessageDeflate: false, handshakeTimeout: HANDSHAKE_TIMEOUT });
-  const unsent: string[] = [];
-  let tcp: Socket | undefined;
-  let cause = "it closed the connection";
-
-  const send = (message: object): void => {
-    if (socket.readyState === WebSocket.CONNECTING) unsent.push(JSON.stringify(message));
-    else socket.send(JSON.stringify(message));
-  };
-  const peer = new Peer({ send, onBusy: (isBusy) => (isBusy ? tcp?.ref() : tcp?.unref()) });
-
-  socket.on("upgrade", (response) => (tcp = response.socket));
-  socket.on("open", () => unsent.splice(0).forEach((text) => socket.send(text)));
-  socket.on("error", (error) => (cause = error.message));
-  socket.on("close", () => {
-    onClose();
-    peer.close(new NodeConnectionError(url, cause));
+/** A peer, and the sockets that carry it one after another. */
+class Line {
+  readonly peer = new Peer({
+    // What a dropped socket could not take is sent by `resend`.
+    send: (message) => this.attached?.send(JSON.stringify(message)),
+    onBusy: (isBusy) => (isBusy ? this.keepAlive.ref() : this.keepAlive.unref()),
   });
-  socket.on("message", (data) => {
-    const message = JSON.parse(String(data));
-    const { id, method, params } = message;
-    if (method === undefined) return peer.settle(message);
-    const handle = peer.builtIn(method);
+  isClosed = false;
+  private readonly name = randomUUID();
+  private readonly keepAlive = setInterval(() => {}, 2 ** 30).unref();
+  private attached?: WebSocket;
+  /** Absent until a socket that was attached drops. */
+  private returnBy?: number;
+
+  constructor(private readonly url: string) {
+    this.dial();
+  }
+
+  private dial(): void {
+    const socket = new WebSocket(this.url, { perMessageDeflate: false, handshakeTimeout: HANDSHAKE_TIMEOUT });
+    const send = (message: object): void => socket.send(JSON.stringify({ jsonrpc: "2.0", ...message }));
+    let cause = "it closed the connection";
+
+    socket.on("upgrade", (response) => response.socket.unref());
+    socket.on("open", () => send({ id: ATTACH, method: ATTACH, params: [this.name, this.returnBy !== undefined] }));
+    socket.on("error", (error) => (cause = error.message));
+    socket.on("close", (code) => {
+      if (this.attached === socket) this.returnBy = Date.now() + RETURN_GRACE_MS;
+      this.attached = undefined;
+      const mayReturn = code === DROPPED && Date.now() < (this.returnBy ?? 0);
+      if (mayReturn) setTimeout(() => this.dial(), REDIAL_PAUSE_MS).unref();
+      else this.close(cause);
+    });
+    socket.on("message", (data) => {
+      const message = JSON.parse(String(data));
+      if (message.method !== undefined) this.serve(message, send);
+      else if (message.id !== ATTACH) this.peer.settle(message);
+      else if (message.error === undefined) {
+        this.attached = socket;
+        this.peer.resend();
+      } else {
+        cause = printable(String(message.error.message));
+        socket.close();
+      }
+    });
+  }
+
+  private serve({ id, method, params }: Call, send: (message: object) => void): void {
+    const handle = this.peer.builtIn(method);
     if (handle === undefined) return;
-    const reply = (outcome: object): unknown => id !== undefined && send({ jsonrpc: "2.0", id, ...outcome });
-    peer.serve(handle, params).then(
+    const reply = (outcome: object): unknown => id !== undefined && send({ id, ...outcome });
+    this.peer.serveOnce(id, handle, params).then(
       (result) => reply({ result }),
       ({ code, message, data }: PeerFailure) => reply({ error: { code, message, data } }),
     );
-  });
-  return peer;
+  }
+
+  private close(cause: string): void {
+    this.isClosed = true;
+    clearInterval(this.keepAlive);
+    this.peer.close(new NodeConnectionError(this.url, cause));
+  }
 }

@@ -6,7 +6,7 @@ import { CHAIN_ID } from "../../protocol/chain";
 import type { AccountId, Address, Hex } from "../../protocol/types";
 import { WrongChainError } from "../substrate/errors";
 import { type DryRun, dryRun, type Execution, getWeiPerPlanck, toWeightLimit, withHeadroom } from "../substrate/revive";
-import type { At, Substrate } from "../substrate/types";
+import type { CallOptions, Substrate } from "../substrate/types";
 import type { Accounts } from "./accounts";
 import { INVALID_PARAMS, ProviderRpcError, returnedBy } from "./errors";
 
@@ -24,13 +24,21 @@ export interface TransactionRequest {
   chainId?: Hex;
 }
 
-export async function simulate(substrate: Substrate, transaction: TransactionRequest, options: At): Promise<DryRun> {
+export async function simulate(
+  substrate: Substrate,
+  transaction: TransactionRequest,
+  options: CallOptions,
+): Promise<DryRun> {
   const origin = await substrate.callApi("ReviveApi", "account_id", [transaction.from ?? ZERO_ADDRESS], options);
   return dryRun(substrate, await toExecution(substrate, origin, transaction), options);
 }
 
 /** Sends a transaction as one of pallet-revive's own calls, and gives the extrinsic's hash once it is finalized. */
-export async function sendTransaction(accounts: Accounts, transaction: TransactionRequest): Promise<Hex> {
+export async function sendTransaction(
+  accounts: Accounts,
+  transaction: TransactionRequest,
+  rehearsalOptions: CallOptions,
+): Promise<Hex> {
   const chainId = BigInt(transaction.chainId ?? CHAIN_ID);
   if (chainId !== BigInt(CHAIN_ID)) throw new WrongChainError(chainId);
   const signer = await accounts.get(transaction.from);
@@ -40,7 +48,7 @@ export async function sendTransaction(accounts: Accounts, transaction: Transacti
   const recipient = "to" in execution && execution.value > 0n ? await accounts.find(execution.to) : undefined;
   if (recipient !== undefined) await accounts.map(recipient);
 
-  const rehearsal = await dryRun(signer, execution);
+  const rehearsal = await dryRun(signer, execution, rehearsalOptions);
   returnedBy(rehearsal);
   const terms = {
     value: execution.value,

@@ -5,12 +5,14 @@ import { quote } from "../../protocol/terminal-text";
 import type { Address, Hex } from "../../protocol/types";
 import { BlockUnavailableError } from "../substrate/errors";
 import { getWeiPerPlanck, readU256 } from "../substrate/revive";
-import type { At, ChainValue, Substrate } from "../substrate/types";
+import type { At, CallOptions, ChainValue, Substrate } from "../substrate/types";
 import { Accounts, isMapped } from "./accounts";
 import { INVALID_PARAMS, METHOD_NOT_FOUND, ProviderRpcError, returnedBy } from "./errors";
 import { sendTransaction, simulate } from "./execute";
 import { formatBlock, formatReceipt, formatTransaction, getLogs } from "./history";
 import { assertParams } from "./params";
+
+const DEVELOPMENT_METHOD = /^(evm_|hardhat_|theseus_|web3_clientVersion$)/;
 
 /** The part of EIP-1193 that viem's `custom` transport and ethers' `BrowserProvider` need. */
 export interface Eip1193Provider {
@@ -20,6 +22,8 @@ export interface Eip1193Provider {
 interface Context {
   substrate: Substrate;
   accounts: Accounts;
+  /** Where a send is tried first. A real node can try it only in its last block, one before it will run. */
+  pending: CallOptions;
 }
 
 type Method = (context: Context, params: ChainValue[]) => Promise<unknown>;
@@ -55,15 +59,15 @@ const METHODS: Record<string, Method> = {
 
   eth_call: async ({ substrate }, [call, block]) =>
     returnedBy(await simulate(substrate, call, await stateOf(substrate, block))),
-  async eth_estimateGas({ substrate, accounts }, [call, block]) {
+  async eth_estimateGas({ substrate, accounts, pending }, [call, block = "pending"]) {
     // An estimate comes before a send, and an unmapped account can pay for nothing even in a dry run.
     const sender = call.from && (await accounts.find(call.from));
     if (sender) await accounts.map(sender);
-    const rehearsal = await simulate(substrate, call, await stateOf(substrate, block));
+    const rehearsal = await simulate(substrate, call, block === "pending" ? pending : await stateOf(substrate, block));
     returnedBy(rehearsal);
     return numberToHex(rehearsal.gas);
   },
-  eth_sendTransaction: ({ accounts }, [transaction]) => sendTransaction(accounts, transaction),
+  eth_sendTransaction: ({ accounts, pending }, [transaction]) => sendTransaction(accounts, transaction, pending),
 
   eth_getBlockByNumber: getBlock,
   eth_getBlockByHash: getBlock,
@@ -85,28 +89,30 @@ const METHODS: Record<string, Method> = {
 };
 
 /**
- * Serves Ethereum RPC from a node's Substrate RPC, with `getSigners` as its accounts. `otherwise` serves the methods
- * that this does not.
+ * Serves Ethereum RPC from a node's Substrate RPC, with `getSigners` as its accounts. A simulated node's development
+ * methods pass through.
  */
 export function createSubstrateProvider(
   substrate: Substrate,
   getSigners: () => Substrate[],
-  otherwise: (method: string, params: unknown[]) => Promise<unknown> = refuseMethod,
+  isSimulated: boolean = false,
 ): Eip1193Provider {
-  const context = { substrate, accounts: new Accounts(getSigners) };
+  const context = { substrate, accounts: new Accounts(getSigners), pending: { inNextBlock: isSimulated } };
   return {
     async request({ method, params = [] }) {
       if (!Array.isArray(params))
         throw new ProviderRpcError(INVALID_PARAMS, `The params of ${quote(method)} must be a list.`);
-      if (!Object.hasOwn(METHODS, method)) return otherwise(method, params);
+      if (isSimulated && DEVELOPMENT_METHOD.test(method)) return substrate.request(method, params);
+      if (!Object.hasOwn(METHODS, method)) {
+        throw new ProviderRpcError(
+          METHOD_NOT_FOUND,
+          `The method ${quote(method)} is not available without an Ethereum URL.`,
+        );
+      }
       assertParams(method, params);
       return METHODS[method](context, params);
     },
   };
-}
-
-export async function refuseMethod(method: string): Promise<never> {
-  throw new ProviderRpcError(METHOD_NOT_FOUND, `The method ${quote(method)} is not available without an Ethereum URL.`);
 }
 
 /** Until its first send maps it, one of our accounts has funds that its address does not show. */

@@ -1,4 +1,5 @@
 import { encodeHex } from "../../protocol/hex";
+import { CALL_IN_NEXT_BLOCK } from "../../protocol/simulation";
 import type { Hex } from "../../protocol/types";
 import { BlockUnavailableError, ConnectionError, RpcError } from "./errors";
 import { decodeExtrinsic, encodeUnsealedBlock } from "./extrinsic";
@@ -8,6 +9,7 @@ import type {
   At,
   Block,
   BlockEvents,
+  CallOptions,
   ChainEvent,
   ChainValue,
   DecodedExtrinsic,
@@ -84,9 +86,16 @@ export class SubstrateReader {
     return entries;
   }
 
-  async callApi(api: string, method: string, args: unknown[], { at }: At = {}): Promise<ChainValue> {
+  async callApi(
+    api: string,
+    method: string,
+    args: unknown[],
+    { at, inNextBlock }: CallOptions = {},
+  ): Promise<ChainValue> {
     const { input, decodeOutput } = (await this.getRuntime(at)).method(api, method, args);
-    return decodeOutput(await this.read("state_call", `${api}_${method}`, input, at));
+    return decodeOutput(
+      await this.read(inNextBlock ? CALL_IN_NEXT_BLOCK : "state_call", `${api}_${method}`, input, at),
+    );
   }
 
   async getBlock(numberOrHash: number | Hex): Promise<Block> {

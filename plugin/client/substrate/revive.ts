@@ -1,7 +1,7 @@
 import { encodeHex } from "../../protocol/hex";
 import type { CallbackCost } from "../../protocol/requests";
 import type { AccountId, Address, Hex, Weight } from "../../protocol/types";
-import type { At, ChainValue, DispatchFailure, Substrate } from "./types";
+import type { CallOptions, ChainValue, DispatchFailure, Substrate } from "./types";
 
 /** State can change between a dry run and its block. What is not used is not charged. */
 const HEADROOM_PERCENT = 120n;
@@ -17,7 +17,7 @@ export interface DryRun {
 }
 
 /** Executes without limits, and keeps nothing. */
-export async function dryRun(substrate: Substrate, execution: Execution, options: At = {}): Promise<DryRun> {
+export async function dryRun(substrate: Substrate, execution: Execution, options: CallOptions = {}): Promise<DryRun> {
   const { origin, value, data } = execution;
   const [method, args] =
     "to" in execution

@@ -99,6 +99,11 @@ export interface At {
   at?: Hex;
 }
 
+export interface CallOptions extends At {
+  /** Runs in the block that comes next, which only `hardhat node` can do. */
+  inNextBlock?: boolean;
+}
+
 /** A chain's Substrate side. Everything is found by name in the chain's own metadata. */
 export interface Substrate {
   getGenesisHash(): Promise<Hex>;
@@ -117,7 +122,7 @@ export interface Substrate {
   query(pallet: string, item: string, keys?: unknown[], options?: At): Promise<ChainValue>;
   /** Every entry of a map. */
   queryAll(pallet: string, item: string): Promise<{ keys: ChainValue[]; value: ChainValue }[]>;
-  callApi(api: string, method: string, args: unknown[], options?: At): Promise<ChainValue>;
+  callApi(api: string, method: string, args: unknown[], options?: CallOptions): Promise<ChainValue>;
 
   getBlock(numberOrHash: number | Hex): Promise<Block>;
   decodeExtrinsic(bytes: Hex): Promise<DecodedExtrinsic>;

@@ -7,6 +7,7 @@ import { Access } from "./access";
 import { logActivity } from "./activity-log";
 import { listen, type Listener } from "./listener";
 import { NodeSimulation } from "./node-simulation";
+import { Peers } from "./peers";
 import { RunFinisher } from "./run-finisher";
 import { NodeSession, type Services } from "./sessions";
 
@@ -73,6 +74,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
     substrate,
     simulation: new NodeSimulation(substrate),
     finisher,
+    peers: new Peers(),
     hideDevelopment: strict,
     info,
   };

@@ -12,6 +12,7 @@ const MAX_RESPONSE_BYTES = 128 * 1024 * 1024;
 const MAX_BRACKETS = 1_000_000;
 
 export interface RpcRequest {
+  id?: unknown;
   method: string;
   params: readonly unknown[];
   /** Defers what the client must not see before this request's answer. */
@@ -54,7 +55,7 @@ export async function respond(text: string, { session, reply, onFault }: Respond
       if (room < 0) throw new RpcError(INVALID_REQUEST, "The batch's answers are too large. Send smaller batches.");
       if (!Array.isArray(params ?? [])) throw new RpcError(INVALID_PARAMS, '"params" must be an array.');
       const afterReply = (action: () => void): void => void deferred.push(action);
-      const result = (await session.request({ method, params: params ?? [], afterReply })) ?? null;
+      const result = (await session.request({ id, method, params: params ?? [], afterReply })) ?? null;
       const answered = id === undefined ? undefined : JSON.stringify({ jsonrpc: "2.0", id, result });
       room -= answered?.length ?? 0;
       return answered;

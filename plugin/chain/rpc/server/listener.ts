@@ -12,6 +12,8 @@ import { errorText, MAX_REQUEST_BYTES, type Push, respond, type Session } from "
 /** A client that has stopped reading is dropped once this much waits for it. */
 const MAX_UNREAD_BYTES = 256 * 1024 * 1024;
 const KEEP_ALIVE_MS = 60_000;
+/** The close code that tells a client not to come back. */
+const GOING_AWAY = 1001;
 
 export interface ListenerOptions {
   hostname: string;
@@ -66,6 +68,7 @@ export async function listen(options: ListenerOptions): Promise<Listener> {
     dropSockets,
     close() {
       const closed = new Promise<void>((resolve) => server.close(() => resolve()));
+      sockets.clients.forEach((socket) => socket.close(GOING_AWAY));
       dropSockets();
       server.closeAllConnections();
       return closed;

@@ -1,32 +1,41 @@
-import { Peer, CONTROL_PREFIX, PeerError } from "../../../protocol/peer";
-import type { Ending, NodeInfo, Simulation } from "../../../protocol/simulation";
+import { z } from "zod";
+
+import { ATTACH, CONTROL_PREFIX } from "../../../protocol/peer";
+import { CALL_IN_NEXT_BLOCK, type NodeInfo, type Simulation } from "../../../protocol/simulation";
 import { quote } from "../../../protocol/terminal-text";
+import { toHex } from "../../bytes";
 import { METHOD_NOT_FOUND, RpcError } from "../errors";
+import { method, type Method } from "../method";
+import { bytes } from "../params";
 import { EmbeddedProvider } from "../provider";
 import { SubstrateSession } from "../substrate/session";
 import type { SubstrateChain } from "../substrate/substrate-chain";
 import type { Push, RpcRequest, Session } from "./json-rpc";
 import { findMethod } from "./node-simulation";
+import type { Line, Peers } from "./peers";
 import type { RunFinisher } from "./run-finisher";
 
 const DEVELOPMENT_METHOD = /^(theseus|evm|hardhat)_/;
 /** hardhat-network-helpers asks for this before it uses any development method. */
 const CLIENT_VERSION_METHOD = "web3_clientVersion";
 
-const ORPHANED: Ending = { kind: "fail", reason: "The process that set this agent's responder has disconnected." };
+const callInNextBlock: Method<SubstrateChain> = method([z.string(), bytes], (chain, name, args) =>
+  toHex(chain.callApi("pending", name, args)),
+);
 
 /** What all connections share. */
 export interface Services {
   substrate: SubstrateChain;
   simulation: Simulation;
   finisher: RunFinisher;
+  peers: Peers;
   hideDevelopment: boolean;
   info(): NodeInfo;
 }
 
 /** One client of either port. Both serve the development methods, so a test needs only one of them. */
 export class NodeSession implements Session {
-  private readonly peer: Peer;
+  private line: Line;
   private readonly substrate?: SubstrateSession;
   private provider?: EmbeddedProvider;
   private isTest = false;
@@ -36,7 +45,7 @@ export class NodeSession implements Session {
     side: "ethereum" | "substrate",
     private readonly push?: Push,
   ) {
-    this.peer = new Peer({ send: push, orphanedResult: () => ORPHANED });
+    this.line = services.peers.open(push);
     if (side === "substrate") this.substrate = new SubstrateSession(services.substrate, push);
   }
 
@@ -49,11 +58,11 @@ export class NodeSession implements Session {
   }
 
   settle(...args: Parameters<Session["settle"]>): void {
-    this.peer.settle(...args);
+    this.line.peer.settle(...args);
   }
 
   close(): void {
-    this.peer.close(new PeerError("The client has disconnected."));
+    this.line.close();
     this.substrate?.close();
     this.provider?.dispose();
     if (!this.isTest) return;
@@ -62,12 +71,13 @@ export class NodeSession implements Session {
   }
 
   private serveDevelopment(request: RpcRequest): unknown {
-    const { simulation, finisher, hideDevelopment, info } = this.services;
-    const { method, params } = request;
+    const { substrate, simulation, finisher, peers, hideDevelopment, info } = this.services;
+    const { id, method, params } = request;
     if (hideDevelopment) throw notFound(method);
     if (method === `${CONTROL_PREFIX}nodeInfo`) return info();
-    const builtIn = this.peer.builtIn(method);
-    if (builtIn !== undefined) return this.peer.serve(builtIn, params);
+    if (method === CALL_IN_NEXT_BLOCK) return callInNextBlock(substrate, params);
+    const builtIn = this.line.peer.builtIn(method);
+    if (builtIn !== undefined) return this.line.serve(id, builtIn, params);
 
     const isControl = method.startsWith(CONTROL_PREFIX);
     if (isControl && this.push !== undefined && !this.isTest) {
@@ -76,9 +86,15 @@ export class NodeSession implements Session {
     }
     finisher.postpone();
     if (!isControl) return this.serveEthereum(request);
+    if (method === ATTACH && this.push !== undefined) {
+      const named = peers.attach(this.push, params);
+      this.line.close();
+      this.line = named;
+      return true;
+    }
     const control = findMethod(simulation, method.slice(CONTROL_PREFIX.length));
     if (control === undefined) throw notFound(method);
-    return this.peer.serve(control, params);
+    return this.line.serve(id, control, params);
   }
 
   private serveEthereum({ method, params }: RpcRequest): unknown {

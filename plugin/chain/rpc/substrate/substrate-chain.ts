@@ -95,7 +95,7 @@ export class SubstrateChain {
     return this.runtime.blocks.dryRunAt(block, () => work(this.viewOf(block)));
   }
 
-  callApi(block: Block, name: string, encodedArgs: Uint8Array): Uint8Array {
+  callApi(block: Block | "pending", name: string, encodedArgs: Uint8Array): Uint8Array {
     const method = API_METHODS.get(name);
     if (method === undefined) {
       throw new RpcError(CLIENT_ERROR, `Client error: Execution failed: Exported method ${quote(name)} is not found`);
@@ -107,6 +107,7 @@ export class SubstrateChain {
       throw new RpcError(CLIENT_ERROR, `Client error: bad input for ${name}: ${(error as Error).message}.`);
     }
     const run = (view: View): Uint8Array => method.output.codec.enc(method.run(view, args));
+    if (block === "pending") return this.runtime.blocks.dryRunAt(block, () => run(this.viewOf(this.block())));
     return method.isReplay ? run(this.viewOf(block)) : this.at(block, run);
   }
 

@@ -3,6 +3,7 @@ import { once } from "node:events";
 import { expect } from "chai";
 import hre from "hardhat";
 import { createPublicClient, createWalletClient, http } from "viem";
+import { WebSocket } from "ws";
 
 import { DEV_ADDRESSES } from "../../../../plugin/chain/dev-accounts";
 import { registerAgent } from "../../../../plugin/client/register-agent";
@@ -15,6 +16,7 @@ import { toEnding, toScript } from "../../../../plugin/testing/responder";
 import { rejection } from "../../../support/callbacks";
 import { callNode, startTestNode } from "../../../support/node";
 import { Project } from "../../../support/project";
+import { samplePayload } from "../substrate/polkadot-js";
 
 describe("A node's controls, from a test", function () {
   this.timeout(30_000);
@@ -106,15 +108,38 @@ describe("A node's controls, from a test", function () {
     expect(lines[2]).to.match(/^#\d+ request \d+: callback to 0x\w{40} ran$/);
   });
 
-  it("fails an open call when the socket drops, then connects again", async () => {
-    await respond(inject.manual());
-    const [request] = (await simulation.getTransactionRequests(await ask("a"))).requests;
-    const waiting = rejection(simulation.waitForRequest(request, { timeout: 20_000 }), "NodeConnectionError");
-    await once(node.chain, "blocks");
+  it("keeps a wait and its responder through dropped sockets, and calls the responder once", async () => {
+    let calls = 0;
+    await respond(async () => {
+      calls++;
+      node.dropSockets();
+      await simulation.getAssumptions();
+      node.dropSockets();
+      return "still here";
+    });
     node.dropSockets();
-    await waiting;
-    await simulation.endRequest(request.requestId, toEnding("late"));
-    expect((await waitForCallback(context, request.requestId)).text).to.equal("late");
+    expect([(await waitForCallback(context, ask("a"))).text, calls]).to.deep.equal(["still here", 1]);
+  });
+
+  it("runs a call once when its answer is lost", async () => {
+    const { blocks } = node.chain.runtime;
+    const before = blocks.head;
+    node.chain.once("blocks", node.dropSockets);
+    await simulation.registerAgent({ mode: "managed", endowment: 10n ** 12n, payload: samplePayload(), salt: "0x01" });
+    expect(blocks.head).to.equal(before + 1);
+  });
+
+  it("fails an open call when its node stops, or has forgotten the client", async () => {
+    const stopping = await startTestNode();
+    const remote = connectSimulation(stopping.substrateUrl);
+    await remote.getAssumptions();
+    await Promise.all([rejection(remote.getAssumptions(), "NodeConnectionError"), stopping.close()]);
+
+    const socket = new WebSocket(node.substrateUrl);
+    await once(socket, "open");
+    socket.send(JSON.stringify({ id: 1, method: "theseus_attach", params: ["a stranger", true] }));
+    expect(JSON.parse((await once(socket, "message"))[0]).error.message).to.contain("it has restarted");
+    socket.close();
   });
 
   it("lets an idle process end, after which its responder's runs fail and say why", async () => {
