@@ -26,7 +26,7 @@ export function benchViem(projects: Sides<Project>): AsyncGenerator<Row> {
     ["Request → callback round trip", "roundTrip", 300, 2],
     ["Round trip with a stored 2 kB answer", "longRoundTrip", 100, 2],
     ["ERC-20 transfer", "transfer", 500, 2],
-    ["ERC-4626 deposit", "vaultDeposit", 300, 2],
+    ["ERC-721 mint", "mint", 300, 2],
     ["ERC-20 deployment", "deploy", 60, 2],
     ["Contract read", "read", 1000, 1.3],
     ["20,000-step 256-bit loop", "compute", 4, 50],

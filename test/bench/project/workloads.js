@@ -22,11 +22,10 @@ const workloads = {
     return async () => assert.equal((await (await token.transfer(RECIPIENT, 1n)).wait()).status, 1);
   },
 
-  async vaultDeposit() {
-    const token = await hre.viem.deployContract("Token");
-    const vault = await hre.viem.deployContract("Vault", [token.address]);
-    await token.write.approve([vault.address, 10n ** 24n]);
-    return () => vault.write.deposit([1000n, RECIPIENT]);
+  async mint() {
+    const collectible = await hre.viem.deployContract("Collectible");
+    let id = 0n;
+    return () => collectible.write.mint([RECIPIENT, id++]);
   },
 
   deploy: async () => () => hre.viem.deployContract("Token"),

@@ -2,7 +2,7 @@
 pragma solidity ^0.8.20;
 
 import {ERC20} from "@openzeppelin/contracts/token/ERC20/ERC20.sol";
-import {ERC4626, IERC20} from "@openzeppelin/contracts/token/ERC20/extensions/ERC4626.sol";
+import {ERC721} from "@openzeppelin/contracts/token/ERC721/ERC721.sol";
 
 contract Token is ERC20 {
     constructor() ERC20("Token", "TOK") {
@@ -10,8 +10,10 @@ contract Token is ERC20 {
     }
 }
 
-contract Vault is ERC4626 {
-    constructor(IERC20 asset) ERC20("Vault", "VLT") ERC4626(asset) {}
+contract Collectible is ERC721("Collectible", "NFT") {
+    function mint(address to, uint256 id) external {
+        _safeMint(to, id);
+    }
 }
 
 contract Compute {
