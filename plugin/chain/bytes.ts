@@ -1,3 +1,4 @@
+import { hash } from "node:crypto";
 import createKeccak from "keccak";
 
 import type { Hex } from "../protocol/types";
@@ -10,6 +11,11 @@ export function toHex(bytes: Uint8Array): Hex {
   return `0x${asBuffer(bytes).toString("hex")}`;
 }
 
+/** Several times quicker than a pattern on a blob. `Buffer` stops at the first bad digit, but misreads non-ASCII. */
+export function isHexData(text: string): boolean {
+  return text.startsWith("0x") && Buffer.byteLength(text) === 2 + 2 * fromHex(text as Hex).length;
+}
+
 /** The caller has checked that `hex` is well formed. */
 export function fromHex(hex: Hex): Uint8Array {
   return Buffer.from(hex.slice(2), "hex");
@@ -17,6 +23,11 @@ export function fromHex(hex: Hex): Uint8Array {
 
 export function keccak256(bytes: Uint8Array): Uint8Array {
   return createKeccak("keccak256").update(asBuffer(bytes)).digest();
+}
+
+/** For a name that only has to be unique. It is far quicker than keccak. */
+export function fingerprint(content: Uint8Array | string): Hex {
+  return `0x${hash("sha256", content)}`;
 }
 
 export function asBuffer(bytes: Uint8Array): Buffer {

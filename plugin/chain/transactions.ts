@@ -1,5 +1,5 @@
 import type { Hex } from "../protocol/types";
-import { keccak256, toHex } from "./bytes";
+import { fingerprint } from "./bytes";
 import { PalletError } from "./ledger/pallet-error";
 import type { Table } from "./ledger/state";
 import type { MinedTransaction, SubmittedTransaction } from "./ledger/transactions";
@@ -49,5 +49,5 @@ export function wrongNonce(given: number, expected: number): PalletError {
 
 /** Signing would cost more than executing, so an unlocked account's transaction is named by its content alone. */
 function unsignedHash({ from, to, value, gas, gasPrice, data }: NewTransaction, nonce: number): Hex {
-  return toHex(keccak256(Buffer.concat([Buffer.from(`${from}:${nonce}:${to}:${value}:${gas}:${gasPrice}:`), data])));
+  return fingerprint(`${from}:${nonce}:${to}:${value}:${gas}:${gasPrice}:${fingerprint(data)}`);
 }

@@ -3,7 +3,7 @@ import { randomBytes } from "node:crypto";
 import { BLOCK_TIME_SECONDS } from "../../protocol/chain";
 import type { Address, Hex } from "../../protocol/types";
 import { ZERO_ADDRESS } from "../../protocol/addresses";
-import { keccak256, toHex } from "../bytes";
+import { fingerprint, toHex } from "../bytes";
 import type { BlockContext, Log } from "../revive/types";
 import type { EventLog, RuntimeEvent } from "./events";
 import type { Cell, Checkpoint, List, State } from "./state";
@@ -102,7 +102,7 @@ export class Blocks implements BlockContext {
   hashOf(number: number): Hex | undefined {
     const span = this.spanOf(number);
     if (span === undefined) return undefined;
-    const hash = toHex(keccak256(Buffer.from(`${this.salt}:${span.serial}:${number}`)));
+    const hash = fingerprint(`${this.salt}:${span.serial}:${number}`);
     this.numbersByHash.set(hash, number);
     return hash;
   }

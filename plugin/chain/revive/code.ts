@@ -1,5 +1,5 @@
 import type { AccountId, Hex } from "../../protocol/types";
-import { keccak256, toHex } from "../bytes";
+import { fingerprint, keccak256, toHex } from "../bytes";
 import type { Balances } from "../ledger/balances";
 import type { State, Table } from "../ledger/state";
 import type { Executable, Program } from "../pvm";
@@ -40,7 +40,7 @@ export class Code {
   private static readonly known = new Memo<Hex, Code>(512);
 
   static from(blob: Uint8Array): Code {
-    return Code.known.get(toHex(keccak256(blob)), (hash) => new Code(hash, new Uint8Array(blob)));
+    return Code.known.get(fingerprint(blob), () => new Code(toHex(keccak256(blob)), new Uint8Array(blob)));
   }
 
   get executable(): Executable {

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
 import type { Hex } from "../../protocol/types";
-import { fromHex } from "../bytes";
+import { fromHex, isHexData } from "../bytes";
 import type { EmbeddedChain } from "../chain";
 import type { Block, Blocks } from "../ledger/blocks";
 import { RpcError, SERVER_ERROR } from "./errors";
@@ -18,10 +18,7 @@ function fixedHex(expected: string, bytes: number): z.ZodType<Hex, z.ZodTypeDef,
 export const address = fixedHex("a 20-byte hex address", 20);
 export const hash = fixedHex("32 bytes of hex", 32);
 
-export const hexData = matching(
-  "0x-prefixed hex bytes",
-  (text) => text.length % 2 === 0 && /^0x[0-9a-fA-F]*$/.test(text),
-);
+export const hexData = matching("0x-prefixed hex bytes", isHexData);
 export const bytes = hexData.transform(fromHex);
 
 /** Hardhat's tools send plain numbers to the development methods, so those count too. */

@@ -4,7 +4,6 @@ import { type CompileOptions, type Compiler, compileStandardJson, type PolkaVmOu
 import { contentCachePath, findResolc, findSolc, toSolcBuild } from "./compilers";
 import { ProgressLine } from "./progress";
 import { applyPolkaVmSettings } from "./settings";
-import { refusalWarnings } from "./size";
 
 /** Compiles with the project's solc and cache, and shows progress. */
 export async function compileInProject(
@@ -54,6 +53,7 @@ export class PolkaVmCompilation {
       select: ({ file }) => files.includes(file),
     });
 
+    const { refusalWarnings } = require("./size") as typeof import("./size");
     (output.errors ??= []).push(...refusalWarnings(output));
 
     this.fileCount += files.length;
