@@ -5,6 +5,7 @@ import { encodeAgent } from "../agents/encode";
 import { accountIdToAddress, accountIdToSs58 } from "../protocol/account-id";
 import { deriveAgentId } from "../protocol/agent-id";
 import { parseAmount, weiToPlanck } from "../protocol/amounts";
+import type { AgentInfo, Registration } from "../protocol/backend";
 import { PLANCK_PER_THE } from "../protocol/chain";
 import { AGENT_MODES, type AgentMode } from "../protocol/compiled-agent";
 import { TheseusError } from "../protocol/errors";
@@ -45,9 +46,7 @@ export async function registerAgent(
 ): Promise<RegisteredAgent> {
   const { backend, isSimulated } = context;
   const definition = isDefinition(source) ? source : defineAgent(source);
-  const mode = readMode(options.mode ?? definition.mode);
-  const endowment = readAmount(options.endowment ?? (isSimulated ? 1000n : 1n) * PLANCK_PER_THE);
-  const salt = readSalt(options.salt ?? DEFAULT_SALT);
+  const { mode, endowment, salt } = readTerms(options.mode ?? definition.mode, options, isSimulated);
   const { payload, compiledHash, warnings } = encodeAgent({ ...definition, mode }, { simulated: isSimulated });
   warnings.forEach(context.warn);
 
@@ -58,12 +57,28 @@ export async function registerAgent(
       // A registration of the same agent may have got there first.
       if ((await backend.getAgent(id))?.mode !== mode) throw error;
     });
-  } else if (existing.mode !== mode) {
-    throw new AgentConflictError(
-      `The agent ${quote(definition.name)} is already registered as ${existing.mode}. For a ${mode} one, pass another salt.`,
-    );
-  }
+  } else assertSameMode(existing, mode);
   return { id, ss58: accountIdToSs58(id), address: accountIdToAddress(id), name: definition.name, compiledHash };
+}
+
+/** Checks a registration's terms and fills in their defaults. */
+export function readTerms(
+  mode: AgentMode,
+  { endowment, salt }: RegisterOptions,
+  isSimulated: boolean,
+): Omit<Registration, "payload"> {
+  return {
+    mode: readMode(mode),
+    endowment: readAmount(endowment ?? (isSimulated ? 1000n : 1n) * PLANCK_PER_THE),
+    salt: readSalt(salt ?? DEFAULT_SALT),
+  };
+}
+
+export function assertSameMode(existing: Pick<AgentInfo, "name" | "mode">, mode: AgentMode): void {
+  if (existing.mode === mode) return;
+  throw new AgentConflictError(
+    `The agent ${quote(existing.name)} is already registered as ${existing.mode}. For a ${mode} one, pass another salt.`,
+  );
 }
 
 /** Reads an amount of THE into planck. */

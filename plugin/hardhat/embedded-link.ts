@@ -15,6 +15,7 @@ export function linkEmbedded(hre: HardhatRuntimeEnvironment): Link {
     getSubstrate: once(() =>
       (require("./embedded-substrate") as typeof import("./embedded-substrate")).substrateOf(chain),
     ),
+    hasEthereumRpc: () => true,
     serve: () => new EmbeddedProvider(chain),
     uploadCode: (blob) => simulation.uploadCode(blob),
   };

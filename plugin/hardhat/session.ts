@@ -11,7 +11,7 @@ import type { Link } from "./link";
 import { EMBEDDED_NETWORK, isTheseusNetwork } from "./networks";
 
 /** This process's link to the selected Theseus network. Opening one dials nothing. */
-export interface Session {
+export interface Session extends Pick<Link, "hasEthereumRpc"> {
   /** What the client's actions take. `getSubstrate()` reaches any pallet by name. */
   connection: Connection;
   helpers: TheseusHelpers;
@@ -34,6 +34,7 @@ export function openSession(hre: HardhatRuntimeEnvironment): Session {
     connection,
     helpers: createHelpers(connection, hre.config.paths.root, hre.viem),
     chain: link.chain,
+    hasEthereumRpc: link.hasEthereumRpc,
     serve: (http) => new DeploymentPreparer(link.serve(http), hre, link),
   };
 }

@@ -60,6 +60,7 @@ export function linkByUrl(hre: HardhatRuntimeEnvironment): Link {
       return getBackend();
     },
     getSubstrate,
+    hasEthereumRpc: () => getNode().ethereumUrl !== undefined,
     serve(http) {
       if (getNode().ethereumUrl !== undefined) return withEthereumKey(hre, http);
       return Object.assign(
@@ -96,7 +97,7 @@ function substrateUrlOf({ network }: HardhatRuntimeEnvironment, { substrateUrl }
 }
 
 /** Names a failure to connect, which a wait rides out. The node's own errors have a numeric code. */
-async function askEthereum(
+export async function askEthereum(
   { network }: HardhatRuntimeEnvironment,
   method: string,
   params: unknown[],

@@ -1,0 +1,33 @@
+import type { HardhatRuntimeEnvironment } from "hardhat/types";
+
+import { asPluginError } from "../../plugin/hardhat/compile/plugin-error";
+import { Command, type CommonArguments } from "./command";
+import { type Report, toJson } from "./report";
+
+export type Task<Arguments> = (args: Arguments, command: Command) => Promise<Report | undefined>;
+
+/** Runs a task and prints its report, which is all that goes to stdout. Gives the report's data to `hre.run`. */
+export async function run<Arguments extends CommonArguments>(
+  task: Task<Arguments>,
+  args: Arguments,
+  hre: HardhatRuntimeEnvironment,
+): Promise<object | undefined> {
+  const command = new Command(hre, args);
+  try {
+    const report = await task(args, command);
+    if (report !== undefined) await print(args.json ? toJson(report.data, 2) : report.text);
+    if (report?.failed) process.exitCode = 1;
+    command.journals.close();
+    return report?.data;
+  } catch (error) {
+    command.journals.endWith(error);
+    const { name, message } = error as Error;
+    if (args.json) await print(toJson({ error: { name, message } }, 2));
+    throw asPluginError(error);
+  }
+}
+
+/** Waits until the text has left, since the journal must outlive it and Hardhat exits at once after an error. */
+export function print(text: string): Promise<void> {
+  return new Promise((resolve) => process.stdout.write(`${text}\n`, () => resolve()));
+}
