@@ -1,6 +1,7 @@
 import type { CompilationJob, CompilerInput, HardhatRuntimeEnvironment, SolcBuild } from "hardhat/types";
 
 import { type CompileOptions, type Compiler, compileStandardJson, type PolkaVmOutput } from "../../compiler";
+import type { Settings } from "../../compiler/standard-json";
 import { contentCachePath, findResolc, findSolc, toSolcBuild } from "./compilers";
 import { ProgressLine } from "./progress";
 import { applyPolkaVmSettings } from "./settings";
@@ -17,7 +18,20 @@ export async function compileInProject(
   try {
     const onProgress = progress.update.bind(progress);
     const cacheDir = contentCachePath(hre);
-    return { output: await compileStandardJson(input, { ...options, solc, cacheDir, onProgress }), solc };
+    const shared = { ...options, solc, cacheDir, onProgress };
+    const output = await compileStandardJson(input, shared);
+    const { optimizer } = input.settings as Settings;
+    if (optimizer?.enabled !== false && optimizer?.mode === undefined) {
+      const settings: Settings = { ...input.settings, optimizer: { ...optimizer, mode: "z" } };
+      const { shrinkRefused } = require("./size-fallback") as typeof import("./size-fallback");
+      await shrinkRefused(output, (names) =>
+        compileStandardJson(
+          { ...input, settings },
+          { ...shared, select: ({ file, name }) => names.has(`${file}:${name}`) },
+        ),
+      );
+    }
+    return { output, solc };
   } finally {
     progress.stop();
   }
