@@ -1,6 +1,12 @@
 import { expect } from "chai";
 import hre from "hardhat";
-import { AGENTS_ADDRESS, theseus } from "hardhat-theseus/client";
+import {
+  AGENTS_ADDRESS,
+  BRIDGE_ADDRESS,
+  FOREIGN_ASSET_ADDRESS,
+  THE_TOKEN_ADDRESS,
+  theseus,
+} from "hardhat-theseus/client";
 import { createWalletClient, custom, encodeFunctionData, recoverTransactionAddress, serializeTransaction } from "viem";
 import { mnemonicToAccount } from "viem/accounts";
 
@@ -23,7 +29,12 @@ describe("the embedded chain's Ethereum RPC", () => {
     expect([await client.getChainId(), client.chain.id, hre.theseus.isSimulated]).to.deep.equal([40999, 40999, true]);
     expect(await rpc("eth_accounts")).to.have.length(20);
     expect(DEV_ADDRESSES[19]).to.equal(account.address.toLowerCase());
-    expect(await client.getCode({ address: AGENTS_ADDRESS })).to.equal("0x60006000fd");
+  });
+
+  it("reports code at the four precompiles, so that calls through an interface pass their check", async () => {
+    for (const address of [AGENTS_ADDRESS, BRIDGE_ADDRESS, THE_TOKEN_ADDRESS, FOREIGN_ASSET_ADDRESS]) {
+      expect(await client.getCode({ address })).to.equal("0x60006000fd");
+    }
   });
 
   it("mines a transfer of 1 wei into a block with a receipt", async () => {
@@ -83,6 +94,12 @@ describe("the embedded chain's Ethereum RPC", () => {
     expect(error.message).to.contain("EVM bytecode");
   });
 
+  it("refuses a corrupt blob, and says that it is", async () => {
+    const { bytecode } = await hre.artifacts.readArtifact("SpecConsumer");
+    const corrupt = `${bytecode.slice(0, 28)}${"ff".repeat(64)}${bytecode.slice(28 + 128)}` as const;
+    expect((await rejection(wallet.deployContract({ abi: [], bytecode: corrupt }))).message).to.contain("corrupt");
+  });
+
   it("runs an endless loop out of gas, in a call and in a transaction", async () => {
     const { consumer } = await setUpConsumer();
     const data = encodeFunctionData({ abi: consumer.abi, functionName: "spin" });
@@ -105,7 +122,12 @@ describe("the embedded chain's Ethereum RPC", () => {
 
   it("estimates gas that suffices", async () => {
     const { consumer, argsOf } = await setUpConsumer();
-    const hash = await signer().writeContract({ ...consumer, functionName: "ask", args: argsOf() });
+    const hash = await signer().writeContract({
+      address: consumer.address,
+      abi: consumer.abi,
+      functionName: "ask",
+      args: argsOf(),
+    });
     expect((await hre.theseus.waitForCallback(hash)).text).to.equal("YES");
   });
 
