@@ -1,4 +1,4 @@
-import { type EmbeddedChain, EmbeddedProvider } from "../chain";
+import type { EmbeddedChain } from "../chain";
 import { RpcError as ServedError } from "../chain/rpc/errors";
 import { SubstrateSession } from "../chain/rpc/substrate/session";
 import { SubstrateChain } from "../chain/rpc/substrate/substrate-chain";
@@ -11,10 +11,7 @@ const POLL_INTERVAL = 10;
 
 /** The embedded chain's Substrate side, with no socket between. It signs as `//Alice`, the embedded deployer. */
 export function substrateOf(chain: EmbeddedChain): Substrate {
-  const controls = new EmbeddedProvider(chain);
-  const isAutomining = async (): Promise<boolean> =>
-    (await controls.request({ method: "hardhat_getAutomine" })) === true;
-  const session = new SubstrateSession(new SubstrateChain(chain, { isAutomining, onFault: console.error }));
+  const session = new SubstrateSession(new SubstrateChain(chain, { onFault: console.error }));
 
   const request: RpcRequest = async (method, params) => {
     try {

@@ -16,7 +16,7 @@ import type { Methods } from "./method";
 import { miningMethods } from "./mining";
 import { Subscriptions } from "./subscriptions";
 
-const METHODS: Methods = {
+export const METHODS: Methods = {
   ...blockMethods,
   ...stateMethods,
   ...sendMethods,

@@ -39,7 +39,7 @@ const getBlock: Method = async ({ substrate }, [block, withTransactions]) => {
   }
 };
 
-const METHODS: Record<string, Method> = {
+export const METHODS: Record<string, Method> = {
   eth_accounts: getAccounts,
   eth_requestAccounts: getAccounts,
   eth_chainId: async ({ substrate }) => numberToHex(await substrate.getConstant("Revive", "ChainId")),
