@@ -15,7 +15,8 @@ adaptOtherPlugins();
 
 export type { PolkaVmArtifact, ResolcUserConfig } from "./hardhat/compile";
 export type { TheseusUserConfig } from "./hardhat/config";
-export type { RunContext } from "./protocol/simulation";
+export type { RunContext, RunTools } from "./protocol/simulation";
+export type { ToolCall, ToolSpec } from "./protocol/tool-calls";
 export type { TheseusHelpers } from "./testing/helpers";
 export type { Reply, Responder } from "./testing/responder";
 export type { TestAgent, TestAgentOptions } from "./testing/test-agent";

@@ -67,7 +67,7 @@ export class EmbeddedChain extends EventEmitter<ChainEvents> {
     this.setMaxListeners(0);
     this.runtime = createRuntime(options.assumptions, options.host?.accounts);
     this.runtime.revive.onConsoleLog = options.host?.onConsoleLog;
-    this.responders = new Responders(this.runtime.runs);
+    this.responders = new Responders(this.runtime);
     this.transactions = new Transactions(this.runtime);
     this.mempool = new Mempool(this.runtime, this.transactions);
     this.miner = new Miner(this.runtime, this.responders, this.mempool, (...range) => this.emit("blocks", ...range));

@@ -63,9 +63,11 @@ export class Miner {
    * or none if it had to wait for responders, after which the caller must look at the chain again.
    */
   async advance(limit: number, patience: Patience, interval: number = BLOCK_TIME_SECONDS): Promise<number> {
-    const { blocks, runs, requests } = this.runtime;
-    const isBusy = requests.hasCallbacksOwed || this.mempool.hasReady || this.extrinsics?.hasReady;
-    const idle = isBusy ? 0 : Math.min(runs.nextBlockWithWork() - blocks.head - 1, limit);
+    const { blocks, runs, requests, heartbeats, toolbox } = this.runtime;
+    const isBusy = requests.hasCallbacksOwed || toolbox?.hasWork || this.mempool.hasReady || this.extrinsics?.hasReady;
+    const idle = isBusy
+      ? 0
+      : Math.min(Math.min(runs.nextBlockWithWork(), heartbeats.nextBlock()) - blocks.head - 1, limit);
     if (idle > 0) {
       blocks.append(() => EMPTY_BODY, idle, interval);
       this.onBlocks(blocks.head - idle + 1, blocks.head);
@@ -91,7 +93,7 @@ export class Miner {
   }
 
   private build<T>(execute: (include: (mined: MinedTransaction) => void) => T, interval?: number): T {
-    const { state, blocks, runs, requests, assumptions } = this.runtime;
+    const { state, blocks, runs, requests, heartbeats, toolbox, assumptions } = this.runtime;
     let returned!: T;
     // Another caller may have mined while this one waited for responders.
     runs.startQueued();
@@ -103,15 +105,18 @@ export class Miner {
           // That may have filled a gap in its sender's nonces.
           for (const mined of this.mempool.drain()) transactions.push(mined);
           this.extrinsics?.applyReady();
+          const effects = toolbox?.settleDue() ?? [];
           runs.endDue();
+          heartbeats.fireDue();
           const attempts = requests.callBack();
           const areVisible = assumptions.get().callbackLogs === "visible";
-          return { transactions, runtimeLogs: areVisible ? attempts.flatMap(({ logs }) => logs) : [] };
+          return { transactions, runtimeLogs: areVisible ? [...effects, ...attempts].flatMap(({ logs }) => logs) : [] };
         },
         1,
         interval,
       ),
     );
+    this.responders.dismissEnded();
     this.onBlocks(blocks.head, blocks.head);
     return returned;
   }

@@ -17,11 +17,13 @@ import { bridgePrecompile } from "./theseus/bridge-precompile";
 import type { TheseusEnvironment } from "./theseus/environment";
 import { foreignAssetPrecompile } from "./theseus/foreign-asset-precompile";
 import { ForeignAssets } from "./theseus/foreign-assets";
+import { Heartbeats } from "./theseus/heartbeats";
 import { Requests } from "./theseus/requests";
 import { Runs } from "./theseus/runs";
 import { Scripts } from "./theseus/scripts";
 import { LockedThe } from "./theseus/the-token";
 import { theTokenPrecompile } from "./theseus/the-token-precompile";
+import type { Toolbox } from "./theseus/tools/toolbox";
 
 /** The chain's state and the pallets that change it. Everything here is synchronous. */
 export interface Runtime extends TheseusEnvironment {
@@ -32,6 +34,9 @@ export interface Runtime extends TheseusEnvironment {
   assets: ForeignAssets;
   bridge: Bridge;
   lockedThe: LockedThe;
+  heartbeats: Heartbeats;
+  /** Absent until a responder first uses a tool. */
+  toolbox?: Toolbox;
 }
 
 /** Builds a runtime and its genesis block. */
@@ -49,6 +54,7 @@ export function createRuntime(assumed: Partial<Assumptions> = {}, funded: readon
   const scripts = new Scripts(state);
   const runs = new Runs(env, agents, scripts);
   const requests = new Requests(env, runs);
+  const heartbeats = new Heartbeats(env, agents, runs);
   precompiles.set(AGENTS_ADDRESS, agentsPrecompile(requests));
 
   const assets = new ForeignAssets(state);
@@ -60,7 +66,7 @@ export function createRuntime(assumed: Partial<Assumptions> = {}, funded: readon
 
   fundGenesisAccounts(env, [...DEV_ADDRESSES, ...funded]);
   blocks.append(() => EMPTY_BODY);
-  return { ...env, agents, scripts, runs, requests, assets, bridge, lockedThe };
+  return { ...env, agents, scripts, runs, requests, assets, bridge, lockedThe, heartbeats };
 }
 
 function fundGenesisAccounts({ balances, revive }: TheseusEnvironment, addresses: Address[]): void {

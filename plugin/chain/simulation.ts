@@ -2,8 +2,9 @@ import { assertAssumptions, type Assumptions } from "../protocol/assumptions";
 import type { AgentInfo, Registration, TransactionRequests, WaitLimits } from "../protocol/backend";
 import type { BridgeRole, BridgeSend, InboundMessage, InboundOutcome } from "../protocol/bridge";
 import { TheseusError } from "../protocol/errors";
+import type { AgentRun, AgentUpdate, Heartbeat, RunKey } from "../protocol/lifecycle";
 import { type AgentRequest, type CallbackAttempt, isSettled } from "../protocol/requests";
-import type { Ending, Script, Simulation } from "../protocol/simulation";
+import type { Ending, Equipment, Script, Simulation } from "../protocol/simulation";
 import type { AccountId, Address, Hex } from "../protocol/types";
 import { fromHex, keccak256, toHex } from "./bytes";
 import type { EmbeddedChain } from "./chain";
@@ -11,6 +12,7 @@ import { DEV_BALANCE, DEV_SUBSTRATE_ACCOUNTS } from "./dev-accounts";
 import { PalletError } from "./ledger/pallet-error";
 import { EXISTENTIAL_DEPOSIT } from "./revive/config";
 import type { Runtime } from "./runtime";
+import * as calls from "./theseus/calls";
 import type { Request } from "./theseus/requests";
 import { Waits } from "./waits";
 
@@ -59,7 +61,7 @@ export class EmbeddedSimulation implements Simulation {
   }
 
   async registerAgent(registration: Registration): Promise<void> {
-    await this.chain.miner.mineWith(() => dispatch(() => this.runtime.agents.register(DEPLOYER, registration)));
+    await this.submit(() => calls.registerShipAgent(this.runtime, DEPLOYER, registration));
   }
 
   /** It mines no block and uses no test account's nonce, so a deployment's address and block are as on an EVM. */
@@ -91,6 +93,48 @@ export class EmbeddedSimulation implements Simulation {
   async setScript(agent: AccountId, script: Script): Promise<void> {
     dispatch(() => this.runtime.agents.get(agent));
     this.runtime.scripts.set(agent, script);
+  }
+
+  async equipAgent(agent: AccountId, equipment: Equipment): Promise<void> {
+    dispatch(() => this.runtime.agents.get(agent));
+    this.runtime.scripts.equip(agent, equipment);
+  }
+
+  async startRun(agent: AccountId, value: bigint, input: Hex): Promise<RunKey> {
+    const { seq } = await this.submit(() => calls.callAgent(this.runtime, DEPLOYER, agent, value, fromHex(input)));
+    return { agent, seq };
+  }
+
+  async cancelRun(run: RunKey): Promise<void> {
+    await this.submit(() => calls.cancelRun(this.runtime, DEPLOYER, run));
+  }
+
+  async updateAgent(agent: AccountId, update: AgentUpdate): Promise<void> {
+    await this.submit(() => calls.updateAgent(this.runtime, DEPLOYER, agent, update));
+  }
+
+  async getRuns(agent: AccountId): Promise<AgentRun[]> {
+    const { runs } = this.runtime;
+    return runs.of(agent).map((run) => runs.describe(run));
+  }
+
+  async getHeartbeats(agent: AccountId): Promise<Heartbeat[]> {
+    return this.runtime.heartbeats.historyOf(agent);
+  }
+
+  async waitForRun(key: RunKey, limits: WaitLimits): Promise<AgentRun> {
+    return this.waits.forRun(
+      dispatch(() => calls.findRun(this.runtime, key)),
+      limits,
+    );
+  }
+
+  mineToHeartbeat(agent: AccountId): Promise<Heartbeat | undefined> {
+    return this.waits.forHeartbeat(agent);
+  }
+
+  async getAgentBalance(agent: AccountId): Promise<bigint> {
+    return this.runtime.balances.spendable(agent);
   }
 
   async setAgentActive(agent: AccountId, active: boolean): Promise<void> {
@@ -149,6 +193,10 @@ export class EmbeddedSimulation implements Simulation {
 
   async getBridgeSends(): Promise<BridgeSend[]> {
     return this.runtime.bridge.sends();
+  }
+
+  private submit<T>(call: () => T): Promise<T> {
+    return this.chain.miner.mineWith(() => dispatch(call));
   }
 
   private pendingRequest(requestId: bigint): Request {

@@ -1,18 +1,34 @@
 import type { WaitLimits } from "../protocol/backend";
 import { TheseusError } from "../protocol/errors";
+import type { AgentRun, Heartbeat } from "../protocol/lifecycle";
 import { type AgentRequest, isSettled } from "../protocol/requests";
+import type { AccountId } from "../protocol/types";
 import type { EmbeddedChain } from "./chain";
+import type { Run } from "./theseus/runs";
+
+const AWAIT_EACH = "Await each wait before the test ends or a fixture is loaded.";
 
 export class RequestRewoundError extends TheseusError {
   constructor(readonly requestId: bigint) {
-    super(
-      `The chain was reverted to before request ${requestId} while a wait for it was open. ` +
-        "Await each wait before the test ends or a fixture is loaded.",
-    );
+    super(`The chain was reverted to before request ${requestId} while a wait for it was open. ${AWAIT_EACH}`);
   }
 }
 
-/** Takes requests to their end by mining the blocks that they need. Nothing here sleeps or polls. */
+export class RunRewoundError extends TheseusError {
+  constructor() {
+    super(`The chain was reverted to before a run while a wait for it was open. ${AWAIT_EACH}`);
+  }
+}
+
+/** What a wait is for. */
+interface Subject<T> {
+  /** Throws if a revert has taken it away. */
+  assertPresent(): void;
+  nextBlock(): number;
+  describe(): T;
+}
+
+/** Takes requests and runs to their end by mining the blocks that they need. Nothing here sleeps or polls. */
 export class Waits {
   private readonly sleepers = new Set<() => void>();
 
@@ -25,27 +41,70 @@ export class Waits {
     for (const wake of this.sleepers) wake();
   }
 
-  async forRequest(requestId: bigint, { timeout, timeoutBlocks = Infinity }: WaitLimits): Promise<AgentRequest> {
-    const { runtime, miner, responders } = this.chain;
-    const { requests, runs, blocks } = runtime;
+  async forRequest(requestId: bigint, limits: WaitLimits): Promise<AgentRequest> {
+    const { requests } = this.chain.runtime;
     const request = requests.find(requestId);
+    if (request === undefined) throw new RequestRewoundError(requestId);
+    return this.follow(request.runIndex, limits, {
+      assertPresent() {
+        if (requests.find(requestId) !== request) throw new RequestRewoundError(requestId);
+      },
+      nextBlock: () => requests.nextBlockFor(request),
+      describe: () => requests.describe(request),
+    });
+  }
+
+  async forRun({ index, origin }: Run, limits: WaitLimits): Promise<AgentRun> {
+    const { runs } = this.chain.runtime;
+    return this.follow(index, limits, {
+      assertPresent() {
+        if (index >= runs.count || runs.get(index).origin !== origin) throw new RunRewoundError();
+      },
+      nextBlock: () => runs.nextBlockFor(runs.get(index)),
+      describe: () => runs.describe(runs.get(index)),
+    });
+  }
+
+  async forHeartbeat(agent: AccountId): Promise<Heartbeat | undefined> {
+    const { heartbeats, blocks, agents } = this.chain.runtime;
+    const seen = heartbeats.countOf(agent);
+    while (heartbeats.countOf(agent) === seen) {
+      const due = heartbeats.nextBlockOf(agent);
+      if (due === undefined || !agents.get(agent).active) return undefined;
+      await this.chain.miner.advance(due - blocks.head, () => false);
+    }
+    if (heartbeats.countOf(agent) < seen) throw new RunRewoundError();
+    return heartbeats.at(agent, seen);
+  }
+
+  private async follow<T extends { reason?: string }>(
+    runIndex: number,
+    { timeout, timeoutBlocks = Infinity }: WaitLimits,
+    subject: Subject<T>,
+  ): Promise<T> {
+    const { runtime, miner, responders } = this.chain;
+    const { runs, blocks } = runtime;
     const giveUpAt = performance.now() + timeout;
 
     for (;;) {
-      if (request === undefined || requests.find(requestId) !== request) throw new RequestRewoundError(requestId);
-      const run = runs.get(request.runIndex);
-      if (run.step.kind === "broken") throw run.step.error;
-      const nextBlock = requests.nextBlockFor(request);
-      const blocksLeft = run.queuedAt + timeoutBlocks - blocks.head;
-      const isOver = nextBlock === Infinity && (isSettled(run) || run.step.kind === "never");
-      if (isOver || blocksLeft <= 0) return requests.describe(request);
+      subject.assertPresent();
+      const involved = runs.withAwaited(runs.get(runIndex));
+      let nextBlock = subject.nextBlock();
+      let reply: Promise<void> | undefined;
+      for (const run of involved) {
+        if (run.step.kind === "broken") throw run.step.error;
+        nextBlock = Math.min(nextBlock, runs.nextBlockFor(run));
+        reply ??= responders.replyOf(run.index);
+      }
+      const blocksLeft = involved[0].queuedAt + timeoutBlocks - blocks.head;
+      const isOver = nextBlock === Infinity && involved.some((run) => isSettled(run) || run.step.kind === "never");
+      if (isOver || blocksLeft <= 0) return subject.describe();
 
-      const reply = responders.replyOf(run.index);
       if (reply === undefined && nextBlock !== Infinity) {
         // This wait's own responder is awaited below, where the time limit applies to it.
         await miner.advance(Math.min(nextBlock - blocks.head, blocksLeft), () => false);
       } else if (!(await this.sleep(giveUpAt, reply))) {
-        const described = requests.describe(request);
+        const described = subject.describe();
         return reply === undefined ? described : { ...described, reason: "its responder has not returned" };
       }
     }

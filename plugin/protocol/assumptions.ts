@@ -39,6 +39,12 @@ export const ASSUMPTIONS = {
     question: "How much do a callback's weight and deposit come to, as a multiple of the embedded chain's figures?",
     readings: [1, 2],
   },
+  describeUnlocksTools: {
+    question: "Can capabilities.describe give a run a native tool that its allowlist leaves out?",
+    readings: [false, true],
+  },
+  maxRunSteps: { question: "How many steps may a run take?", readings: [64] },
+  maxAgentHops: { question: "How long may a chain of agents.call be?", readings: [2] },
 } as const;
 
 export type AssumptionName = keyof typeof ASSUMPTIONS;
@@ -46,7 +52,7 @@ export type AssumptionName = keyof typeof ASSUMPTIONS;
 type Reading<Name extends AssumptionName> = (typeof ASSUMPTIONS)[Name]["readings"][number];
 
 /** Rows that take any count, of which the listed readings are samples. */
-const COUNTS = ["latencyBlocks", "callbackAttempts", "callbackCostFactor"] as const;
+const COUNTS = ["latencyBlocks", "callbackAttempts", "callbackCostFactor", "maxRunSteps", "maxAgentHops"] as const;
 
 export type Assumptions = {
   [Name in AssumptionName]: Name extends (typeof COUNTS)[number] ? number : Reading<Name>;
@@ -58,6 +64,9 @@ export const DEFAULT_ASSUMPTIONS = Object.fromEntries(
 
 /** What the embedded chain charges for a run, in planck: 0.01 THE. The real figure is unknown. */
 export const RUN_FEE = 10_000_000_000n;
+
+/** What a heartbeat's run is asked. What a real one gets is unknown. */
+export const HEARTBEAT_PROMPT = "This is your scheduled run.";
 
 /** The sender under the `pallet` reading: the account of a pallet whose id is `py/agent`. The real id is unknown. */
 export const AGENTS_PALLET_ACCOUNT = "0x6d6f646c70792f6167656e740000000000000000000000000000000000000000";

@@ -1,4 +1,5 @@
 import type { StackFrame } from "./call-stack";
+import type { ToolCall } from "./tool-calls";
 import type { AccountId, Address, Hex, Weight } from "./types";
 
 /** What a callback used or may use. `storageDeposit` is in planck, and negative for a refund. */
@@ -95,6 +96,8 @@ export interface AgentRequest {
   /** Why it has that status, where the chain knows: an unfunded agent, say. */
   reason?: string;
   result?: RunResult;
+  /** Its run's tool calls. Absent on a real chain. */
+  transcript?: ToolCall[];
   /** The latest attempt at its callback. */
   attempt?: CallbackAttempt | ObservedAttempt;
   /**

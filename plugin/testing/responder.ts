@@ -1,6 +1,7 @@
 import { InvalidArgumentError } from "../client/errors";
 import type { Ending, RunContext, Script, Step } from "../protocol/simulation";
 import { quote } from "../protocol/terminal-text";
+import { ToolSession } from "./tool-session";
 
 /** A behaviour from `hre.theseus.inject`. */
 export class Injection {
@@ -50,8 +51,12 @@ function toStep(responder: Exclude<Responder, Injection>): Step {
   return {
     kind: "function",
     respond: (run) => {
-      const reply = responder(run);
-      return isThenable(reply) ? Promise.resolve(reply).then(toEnding) : toEnding(reply);
+      const { dispatch, listTools, ...facts } = run;
+      const session = new ToolSession({ dispatch, listTools });
+      return session.conclude(() => {
+        const reply = responder({ ...facts, tools: session.tools });
+        return isThenable(reply) ? Promise.resolve(reply).then(toEnding) : toEnding(reply);
+      });
     },
   };
 }

@@ -3,6 +3,7 @@ import { InvalidArgumentError } from "../client/errors";
 import { readAmount, registerAgent, type RegisteredAgent, type RegisterOptions } from "../client/register-agent";
 import { PLACEHOLDER_ANSWER } from "../protocol/simulation";
 import { quote } from "../protocol/terminal-text";
+import type { SuppliedTool } from "../protocol/tool-calls";
 import { type Connection, simulationFor } from "./connection";
 import { isFailure } from "./inject";
 import { type Responder, toScript } from "./responder";
@@ -12,9 +13,11 @@ export interface TestAgentOptions extends RegisterOptions {
   respond?: Responder;
   /** Blocks from a request to its callback on a simulated chain. Default: 10. */
   delayBlocks?: number;
+  /** What carries out its common and bring-your-own tools on a simulated chain, by their names in tools.yaml. */
+  tools?: Record<string, SuppliedTool>;
 }
 
-const OPTION_NAMES: readonly string[] = ["respond", "delayBlocks", "mode", "endowment", "salt"];
+const OPTION_NAMES: readonly string[] = ["respond", "delayBlocks", "tools", "mode", "endowment", "salt"];
 
 export interface TestAgent extends RegisteredAgent {
   /** Replaces the responder, for the requests made from now on. */
@@ -45,6 +48,7 @@ export async function registerTestAgent(
 
   const agent = await registerAgent(connection, source, options);
   const { id } = agent;
+  await connection.simulation?.equipAgent(id, { model: source.model, tools: options.tools });
   if (script !== undefined) await connection.simulation?.setScript(id, script);
   return {
     ...agent,

@@ -51,6 +51,12 @@ export class Agents {
     return agent;
   }
 
+  getActive(account: AccountId): Agent {
+    const agent = this.get(account);
+    if (agent.active) return agent;
+    throw agentsError("AgentInactive", "The agent is inactive. Its owner can activate it with update_agent.");
+  }
+
   all(): Agent[] {
     return [...this.agents.values()];
   }

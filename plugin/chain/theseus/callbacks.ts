@@ -22,7 +22,7 @@ const ON_AGENT_CALLBACK = getAbiItem({ abi: agentCallbackAbi, name: "onAgentCall
 export const CALLBACK_SELECTOR = toFunctionSelector(ON_AGENT_CALLBACK);
 
 /** No callback gets more than a block gives to ordinary calls, whatever it asks for. */
-const LARGEST_LIMITS: CallbackCost = {
+export const LARGEST_LIMITS: CallbackCost = {
   refTime: (MAX_BLOCK_WEIGHT.refTime * NORMAL_DISPATCH_PERCENT) / 100n,
   proofSize: (MAX_BLOCK_WEIGHT.proofSize * NORMAL_DISPATCH_PERCENT) / 100n,
   storageDeposit: 2n ** 128n - 1n,
@@ -127,17 +127,7 @@ export class Callbacks {
     });
     return {
       blockNumber,
-      logs: result.logs.map(({ address, topics, data }) => ({
-        address,
-        topics: topics as CallbackLog["topics"],
-        data,
-        blockNumber,
-        blockHash: null,
-        logIndex: null,
-        transactionHash: null,
-        transactionIndex: null,
-        removed: false,
-      })),
+      logs: runtimeLogsOf(result, blockNumber),
       cost: scaled(result.weightConsumed, result.storageDeposit),
       required: scaled(result.weightRequired, result.maxStorageDeposit),
     };
@@ -153,6 +143,21 @@ export class Callbacks {
 
 function withFrames(failure: CallbackFailure, { failedFrames }: ExecutionResult): CallbackFailure {
   return { ...failure, frames: toStackFrames(failedFrames) };
+}
+
+/** The events of a call that the runtime made, which belong to no transaction. */
+export function runtimeLogsOf({ logs }: ExecutionResult, blockNumber: bigint): CallbackLog[] {
+  return logs.map(({ address, topics, data }) => ({
+    address,
+    topics: topics as CallbackLog["topics"],
+    data,
+    blockNumber,
+    blockHash: null,
+    logIndex: null,
+    transactionHash: null,
+    transactionIndex: null,
+    removed: false,
+  }));
 }
 
 function failureOfOutcome(outcome: Outcome): CallbackFailure {

@@ -1,5 +1,5 @@
 import type { Registration } from "../../protocol/backend";
-import type { AgentTool } from "../../protocol/compiled-agent";
+import type { AgentUpdate } from "../../protocol/lifecycle";
 import { MAX_DESCRIPTION_BYTES, MAX_TAG_BYTES, MAX_TAGS } from "../../protocol/registration";
 import { isSettled } from "../../protocol/requests";
 import type { AccountId, Hex } from "../../protocol/types";
@@ -12,28 +12,19 @@ import type { Run, RunKey } from "./runs";
 
 // The Agents pallet's calls. Each takes the account that signed it, and the caller rolls the state back if it throws.
 
-/** What `update_agent` replaces. A field left out stays as it is. */
-export interface AgentUpdate {
-  name?: string;
-  systemPrompt?: string;
-  tools?: AgentTool[];
-  /** A payload whose graph replaces the agent's. */
-  compiled?: Hex;
-  toolOperator?: AccountId;
-  active?: boolean;
-  /** Zero clears the schedule. */
-  scheduleIntervalBlocks?: number;
-}
-
-export function registerShipAgent({ agents }: Runtime, signer: AccountId, registration: Registration): Agent {
-  return agents.register(signer, registration);
+export function registerShipAgent(
+  { agents, heartbeats }: Runtime,
+  signer: AccountId,
+  registration: Registration,
+): Agent {
+  const agent = agents.register(signer, registration);
+  heartbeats.reschedule(agent);
+  return agent;
 }
 
 /** The run starts within the call. Its caller pays for a managed agent's run; any other agent pays for its own. */
 export function callAgent(runtime: Runtime, signer: AccountId, id: AccountId, value: bigint, input: Uint8Array): Run {
-  const { active, mode } = runtime.agents.get(id);
-  if (!active)
-    throw agentsError("AgentInactive", "The agent is inactive. Its owner can activate it with update_agent.");
+  const { mode } = runtime.agents.getActive(id);
   runtime.balances.transfer(signer, id, value, KEEP_ALIVE);
   const payer = mode === "managed" ? signer : id;
   return runtime.runs.startNow({ agent: id, input, trigger: "Extrinsic", payer, caller: signer });
@@ -54,6 +45,7 @@ export function updateAgent(runtime: Runtime, signer: AccountId, id: AccountId, 
   };
   assertValidAgent(updated, agent.mode);
   runtime.agents.change(id, updated);
+  if (update.scheduleIntervalBlocks !== undefined) runtime.heartbeats.reschedule(updated);
   emitAgentsEvent(runtime, "Updated", { agent_id: id, version: updated.version });
 }
 
@@ -84,11 +76,16 @@ export function resumeAgentRun(runtime: Runtime, signer: AccountId, key: RunKey,
   runtime.runs.resume(run, input);
 }
 
-/** An unfinished run, which its agent's owner and whoever called for it may cancel or resume. */
-function controlledRun({ agents, runs }: Runtime, signer: AccountId, key: RunKey): Run {
-  const agent = agents.get(key.agent);
+export function findRun({ runs }: Runtime, key: RunKey): Run {
   const run = runs.find(key);
   if (run === undefined) throw agentsError("RunNotFound", `The agent ${key.agent} has no run ${key.seq}.`);
+  return run;
+}
+
+/** An unfinished run, which its agent's owner and whoever called for it may cancel or resume. */
+function controlledRun(runtime: Runtime, signer: AccountId, key: RunKey): Run {
+  const agent = runtime.agents.get(key.agent);
+  const run = findRun(runtime, key);
   if (signer !== agent.owner && signer !== run.caller) throw notOwner(agent, "control a run that another started");
   if (isSettled(run)) throw agentsError("RunAlreadyEnded", `Run ${key.seq} is already ${run.status}.`);
   return run;

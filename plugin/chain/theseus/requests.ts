@@ -136,6 +136,7 @@ export class Requests {
       status: isOwed ? "running" : run.status,
       reason: isOwed ? "its callback is due" : this.runs.explain(run),
       result: run.result,
+      transcript: this.runs.copyTranscript(run),
       attempt: this.attempts.get(requestId),
     };
   }

@@ -1,40 +1,46 @@
 import { formatThe } from "../../protocol/amounts";
 import { AGENTS_PALLET_ACCOUNT, RUN_FEE } from "../../protocol/assumptions";
+import type { AgentRun, RunKey, RunTrigger } from "../../protocol/lifecycle";
 import { isSettled, type RequestStatus, type RunResult } from "../../protocol/requests";
 import type { Ending, Step } from "../../protocol/simulation";
 import { decodeAgentInput, encodeWrappedOutput, InvalidAgentInputError } from "../../protocol/structured-value";
 import { quote } from "../../protocol/terminal-text";
+import type { ToolCall } from "../../protocol/tool-calls";
 import type { AccountId, Hex } from "../../protocol/types";
 import { asBuffer, toHex } from "../bytes";
 import type { List, Table } from "../ledger/state";
-import type { Agents } from "./agents";
+import type { Agent, Agents } from "./agents";
 import { agentsError, emitAgentsEvent, type TheseusEnvironment } from "./environment";
 import type { Scripts } from "./scripts";
 
 /** The chain's documented limit on a model's output. */
 const MAX_OUTPUT_BYTES = 1024 * 1024;
 
-/** A run as the pallet's calls and events name it. */
-export interface RunKey {
-  agent: AccountId;
-  seq: bigint;
-}
+export type { RunKey };
+
+/** Why a run's responder has to wait for a round of tool calls. `runs` are those that `agents.call` waits for. */
+export type Pause =
+  { reason: "WaitingForEffect" | "WaitingForResource" } | { reason: "WaitingForAgent"; runs: number[] };
 
 export interface RunOrder {
   agent: AccountId;
   input: Uint8Array;
-  trigger: "ContractRequest" | "Extrinsic";
+  trigger: RunTrigger;
   /** Pays the run's fee when it starts. */
   payer: AccountId;
   /** The account that signed its `call_agent`. */
   caller?: AccountId;
   ttlBlocks?: number;
   requestId?: bigint;
+  /** The runs whose `agents.call` led to this one, first to last. */
+  callers?: readonly { index: number; waits: boolean }[];
 }
 
 export interface Run extends RunOrder {
   /** Its place among all the chain's runs. */
   index: number;
+  /** Tells it from a run that takes its index after a revert. */
+  origin: RunOrder;
   /** Its place among its agent's runs. */
   seq: bigint;
   /** The id that contracts see. */
@@ -49,6 +55,9 @@ export interface Run extends RunOrder {
   step: Step | { kind: "broken"; error: unknown; delayBlocks?: undefined };
   delayBlocks: number;
   status: RequestStatus;
+  /** Its agent as it was when the run started. An update reaches only later runs. */
+  definition?: Agent;
+  pause?: Pause;
   /** Why it ended as it did. */
   reason?: string;
   result?: RunResult;
@@ -61,6 +70,8 @@ export class Runs {
   private readonly indicesByKey: Table<string, number>;
   /** The runs that some coming block will act on, which keeps a block's work apart from how many merely wait. */
   private readonly agenda: Table<number, Run>;
+  private readonly running: Table<AccountId, number>;
+  private readonly transcripts: Table<number, readonly ToolCall[]>;
   private readonly endListeners: ((run: Run) => void)[] = [];
 
   constructor(
@@ -72,6 +83,8 @@ export class Runs {
     this.nextSeqs = env.state.table();
     this.indicesByKey = env.state.table();
     this.agenda = env.state.table();
+    this.running = env.state.table();
+    this.transcripts = env.state.table();
   }
 
   get count(): number {
@@ -85,6 +98,48 @@ export class Runs {
   find({ agent, seq }: RunKey): Run | undefined {
     const index = this.indicesByKey.get(agent + seq);
     return index === undefined ? undefined : this.get(index);
+  }
+
+  /** Oldest first. */
+  of(agent: AccountId): Run[] {
+    return Array.from(
+      { length: Number(this.nextSeq(agent)) },
+      (_, seq) => this.find({ agent, seq: BigInt(seq) }) as Run,
+    );
+  }
+
+  countRunning(agent: AccountId): number {
+    return this.running.get(agent) ?? 0;
+  }
+
+  /** The run and, however indirectly, those whose answers it waits for. */
+  withAwaited(run: Run): Run[] {
+    if (run.pause?.reason !== "WaitingForAgent") return [run];
+    return [run, ...run.pause.runs.flatMap((index) => this.withAwaited(this.get(index)))];
+  }
+
+  transcriptOf(index: number): readonly ToolCall[] {
+    return this.transcripts.get(index) ?? [];
+  }
+
+  setTranscript(index: number, transcript: readonly ToolCall[]): void {
+    this.transcripts.set(index, transcript);
+  }
+
+  setPause(index: number, pause: Pause | undefined): void {
+    const run = this.get(index);
+    if (run.step.kind === "function" && !isSettled(run)) this.save({ ...run, pause });
+  }
+
+  describe(run: Run): AgentRun {
+    const { agent, seq, trigger, requestId, prompt, status, result } = run;
+    const [reason, queuedAt, transcript] = [this.explain(run), BigInt(run.queuedAt), this.copyTranscript(run)];
+    return { agent, seq, trigger, requestId, prompt, status, reason, queuedAt, result, transcript };
+  }
+
+  /** A copy, which a test cannot change the chain through. */
+  copyTranscript({ index }: Run): ToolCall[] {
+    return this.transcriptOf(index).map((call) => structuredClone(call));
   }
 
   nextSeq(agent: AccountId): bigint {
@@ -108,6 +163,7 @@ export class Runs {
       ...order,
       ...plan,
       index,
+      origin: order,
       seq,
       runId: runIdScope === "global" ? BigInt(index) : seq,
       queuedAt,
@@ -151,7 +207,7 @@ export class Runs {
   /** The runs whose responder must answer before the next block. */
   awaitingResponder(): Run[] {
     const block = this.env.blocks.head + 1;
-    return this.scheduled((run) => run.step.kind === "function" && run.dueAt <= block);
+    return this.scheduled((run) => run.step.kind === "function" && run.dueAt <= block && run.pause === undefined);
   }
 
   /** Replaces what a pending run will do. With `now`, it no longer waits out its delay. */
@@ -159,13 +215,15 @@ export class Runs {
     const run = this.get(index);
     if (isSettled(run)) return;
     const timing = now ? { delayBlocks: 1, dueAt: run.status === "running" ? 0 : Infinity } : {};
-    this.save({ ...run, step, ...timing });
+    this.save({ ...run, step, pause: undefined, ...timing });
   }
 
   /** Ends the runs that are due or overdue in the block being built. */
   endDue(): void {
     const block = this.env.blocks.number();
-    for (const run of this.scheduled((run) => run.dueAt <= block || block > deadline(run))) {
+    for (const { index } of this.scheduled((run) => run.dueAt <= block || block > deadline(run))) {
+      // The end of an earlier run may have resumed this one.
+      const run = this.get(index);
       if (block > deadline(run)) this.expire(run);
       else if (run.step.kind === "answer" || run.step.kind === "fail") this.complete(run, run.step);
     }
@@ -190,6 +248,7 @@ export class Runs {
   explain(run: Run): string | undefined {
     if (run.status === "queued") return this.obstacle(run);
     if (run.status !== "running") return run.reason;
+    if (run.pause !== undefined) return this.explainPause(run.pause);
     switch (run.step.kind) {
       case "never":
         return "the agent is scripted never to answer";
@@ -215,6 +274,13 @@ export class Runs {
     return { success: true, output: toHex(isWrapped ? encodeWrappedOutput(ending.output) : ending.output) };
   }
 
+  private explainPause(pause: Pause): string {
+    if (pause.reason === "WaitingForEffect") return "it waits for a tool's effect";
+    if (pause.reason !== "WaitingForAgent") return "it waits for a resource that another run is using";
+    const run = this.get(pause.runs[0]);
+    return `it waits for ${quote(this.agents.get(run.agent).name)}, whose run is ${run.status}: ${this.explain(run) ?? "it is about to start"}`;
+  }
+
   private plan(agent: AccountId, input: Uint8Array): Pick<Run, "prompt" | "step" | "delayBlocks"> {
     const assumed = this.env.assumptions.get();
     const scripted = this.scripts.takeStep(this.agents.get(agent));
@@ -226,8 +292,14 @@ export class Runs {
   /** Its delay counts from the block `since`. */
   private start(run: Run, since: number): Run {
     this.env.balances.transfer(run.payer, AGENTS_PALLET_ACCOUNT, RUN_FEE, { keepAlive: true });
+    this.running.set(run.agent, this.countRunning(run.agent) + 1);
     emitAgentsEvent(this.env, "RunStarted", { run_id: eventId(run), trigger: run.trigger });
-    return this.save({ ...run, status: "running", dueAt: since + run.delayBlocks });
+    return this.save({
+      ...run,
+      status: "running",
+      definition: this.agents.get(run.agent),
+      dueAt: since + run.delayBlocks,
+    });
   }
 
   private obstacle(run: Run): string | undefined {
@@ -254,7 +326,8 @@ export class Runs {
   }
 
   private end(run: Run): void {
-    this.save(run);
+    if (run.definition !== undefined) this.running.set(run.agent, this.countRunning(run.agent) - 1);
+    this.save(run.pause === undefined ? run : { ...run, pause: undefined });
     for (const listener of this.endListeners) listener(run);
   }
 
@@ -277,11 +350,13 @@ function deadline(run: Run): number {
   return run.status === "queued" ? run.startBy : run.endBy;
 }
 
-function isParked({ step }: Run): boolean {
-  return step.kind === "never" || step.kind === "manual" || step.kind === "broken";
+function isParked({ step, pause }: Run): boolean {
+  return (
+    pause?.reason === "WaitingForAgent" || step.kind === "never" || step.kind === "manual" || step.kind === "broken"
+  );
 }
 
-function eventId({ agent, seq }: Run): RunKey {
+export function eventId({ agent, seq }: Run): RunKey {
   return { agent, seq };
 }
 

@@ -1,4 +1,4 @@
-import { PLACEHOLDER_ANSWER, type Script, type Step } from "../../protocol/simulation";
+import { type Equipment, PLACEHOLDER_ANSWER, type Script, type Step } from "../../protocol/simulation";
 import type { AccountId } from "../../protocol/types";
 import type { State, Table } from "../ledger/state";
 import type { Agent } from "./agents";
@@ -6,13 +6,24 @@ import type { Agent } from "./agents";
 /** What each agent will do, in place of a model. It is state, so a snapshot rewinds a sequence too. */
 export class Scripts {
   private readonly scripts: Table<AccountId, { script: Script; taken: number }>;
+  private readonly equipment: Table<AccountId, Equipment>;
 
   constructor(state: State) {
+    this.equipment = state.table();
     this.scripts = state.table();
   }
 
   set(agent: AccountId, script: Script): void {
     this.scripts.set(agent, { script, taken: 0 });
+  }
+
+  equip(agent: AccountId, { model, tools }: Equipment): void {
+    const before = this.equipmentOf(agent);
+    this.equipment.set(agent, { model: model ?? before.model, tools: tools ?? before.tools });
+  }
+
+  equipmentOf(agent: AccountId): Equipment {
+    return this.equipment.get(agent) ?? {};
   }
 
   takeStep(agent: Agent): Step {

@@ -1,4 +1,5 @@
 import type { AgentMode, AgentTool } from "../../../../protocol/compiled-agent";
+import { RUN_TRIGGERS, SKIP_REASONS } from "../../../../protocol/lifecycle";
 import type { AccountId } from "../../../../protocol/types";
 import type { Cost } from "../../../revive/weights";
 import type { Agent } from "../../../theseus/agents";
@@ -19,7 +20,7 @@ const mode = t.mapped(
 );
 
 const runId = t.struct("primitives::RunId", { agent: accountId, seq: t.u64 });
-const trigger = t.names("primitives::RunTrigger", ["Extrinsic", "ContractRequest"]);
+const trigger = t.names("primitives::RunTrigger", RUN_TRIGGERS);
 
 const tool = t.mapped(
   t.struct("primitives::ToolSpec", {
@@ -40,6 +41,8 @@ const tool = t.mapped(
     autoActivate: auto_activate,
   }),
 );
+
+const TOOL_CALL = { run_id: runId, tool_call_id: t.u32, tool: t.utf8 };
 
 const PROFILE = { description: t.utf8, avatar_uri: t.utf8, tags: t.vector(t.utf8) };
 
@@ -155,6 +158,7 @@ export const agents: Pallet = {
     RunStarted: { run_id: runId, trigger },
     RunCompleted: { run_id: runId, output: t.hexBytes },
     RunFailed: { run_id: runId, reason: t.utf8 },
+    SkillActivated: { run_id: runId, name: t.utf8 },
   },
   inventedEvents: {
     RequestQueued: { request_id: t.u64, run_id: runId, requester: h160 },
@@ -163,6 +167,16 @@ export const agents: Pallet = {
     RunResumed: { run_id: runId },
     CallbackDelivered: { request_id: t.u64 },
     CallbackFailed: { request_id: t.u64 },
+    ScheduledRunSkipped: { agent_id: accountId, reason: t.names("primitives::ScheduledRunSkipReason", SKIP_REASONS) },
+    RunPaused: { run_id: runId, reason: t.names("primitives::PauseReason", ["WaitingForResource"]) },
+    EffectQueued: TOOL_CALL,
+    EffectSettled: {
+      ...TOOL_CALL,
+      success: t.bool,
+      details: t.names("primitives::EffectDetails", ["Inline", "Queued"]),
+    },
+    BudgetEscrowed: { run_id: runId, from: accountId, amount: balance },
+    BudgetRefunded: { run_id: runId, to: accountId, amount: balance },
   },
   errors: [
     "InvalidMessageEncoding",
