@@ -50,7 +50,7 @@ const BUILT_IN_NETWORKS: Record<string, { url: string; substrateUrl?: string }> 
 };
 
 /** Fixed figures stop Hardhat from running each transaction a second time, to price what needs no price. */
-const UNPRICED = { gas: AUTOMATIC_GAS, gasPrice: Number(GAS_PRICE) };
+export const UNPRICED = { gas: AUTOMATIC_GAS, gasPrice: Number(GAS_PRICE) };
 
 export function resolveTheseusConfig(config: HardhatConfig, userConfig: Readonly<HardhatUserConfig>): void {
   if (userConfig.theseus !== undefined) {

@@ -18,6 +18,7 @@ import { TheseusError } from "../protocol/errors";
 import type { Simulation } from "../protocol/simulation";
 import type { Address, Hex } from "../protocol/types";
 import { connectSimulation } from "../testing/remote-simulation";
+import { UNPRICED } from "./config";
 import { missingKey, SUBSTRATE_KEY_VARIABLE, substrateKeysOf, withEthereumKey } from "./keys";
 import { type Link, once } from "./link";
 import { identifyNode } from "./identify-node";
@@ -62,6 +63,7 @@ export function linkByUrl(hre: HardhatRuntimeEnvironment): Link {
     getSubstrate,
     hasEthereumRpc: () => getNode().ethereumUrl !== undefined,
     serve(http) {
+      if (getNode().isSimulated) skipPricing(hre);
       if (getNode().ethereumUrl !== undefined) return withEthereumKey(hre, http);
       return Object.assign(
         new EventEmitter(),
@@ -73,6 +75,12 @@ export function linkByUrl(hre: HardhatRuntimeEnvironment): Link {
       else await uploadAs(hre, getSubstrate(), deployer, blob);
     },
   };
+}
+
+/** Hardhat reads these settings once it has the provider. Sends then behave as in process, with three calls fewer. */
+function skipPricing({ network, userConfig }: HardhatRuntimeEnvironment): void {
+  const { gas = UNPRICED.gas, gasPrice = UNPRICED.gasPrice } = userConfig.networks?.[network.name] ?? {};
+  Object.assign(network.config, { gas, gasPrice });
 }
 
 /** A simulated node knows each request exactly. Registering is still signed, as on a real chain. */
