@@ -10,8 +10,8 @@ import { EMBEDDED_NETWORK } from "./networks";
 
 /** Ignition's own switches for its prompts. */
 const CONFIRMATIONS = ["HARDHAT_IGNITION_CONFIRM_DEPLOYMENT", "HARDHAT_IGNITION_CONFIRM_RESET"];
-const INSTANCE_FILE = "chain-instance.json";
-const INSTANCE_FORMAT = 1;
+const LAST_BLOCK_FILE = "last-block.json";
+const LAST_BLOCK_FORMAT = 1;
 
 export interface DeployArguments {
   deploymentId?: string;
@@ -62,7 +62,7 @@ async function deploySimulated(
   const { ignition } = hre.config.paths as unknown as { ignition: string };
   const journal = path.join(ignition, "deployments", deploymentId);
   const run = (): Promise<unknown> => deploy({ ...args, deploymentId });
-  return isThrowaway ? withoutKeeping(journal, run) : keepingForThisInstance(hre, journal, run);
+  return isThrowaway ? withoutKeeping(journal, run) : keepingWhileOnChain(hre, journal, run);
 }
 
 async function withoutKeeping(journal: string, run: () => Promise<unknown>): Promise<unknown> {
@@ -73,20 +73,32 @@ async function withoutKeeping(journal: string, run: () => Promise<unknown>): Pro
   }
 }
 
-/** A journal lasts until its node is restarted or reset. */
-async function keepingForThisInstance(
-  { network }: HardhatRuntimeEnvironment,
+/** A journal lasts while its node has the block that it ended in: until a restart, a reset or a revert to a snapshot. */
+async function keepingWhileOnChain(
+  { network: { provider } }: HardhatRuntimeEnvironment,
   journal: string,
   run: () => Promise<unknown>,
 ): Promise<unknown> {
-  const { instanceId } = await network.provider.send("hardhat_metadata");
-  const file = path.join(journal, INSTANCE_FILE);
-  const stamp = JSON.stringify({ format: INSTANCE_FORMAT, instanceId });
-  const isCurrent = existsSync(file) && (await readFile(file, "utf8")) === stamp;
+  const file = path.join(journal, LAST_BLOCK_FILE);
+  const blockHash = await readLastBlock(file);
+  const isCurrent = blockHash !== undefined && (await provider.send("eth_getBlockByHash", [blockHash, false])) !== null;
   if (!isCurrent) await rm(journal, { recursive: true, force: true });
   try {
     return await run();
   } finally {
-    if (existsSync(journal)) await writeFile(file, stamp);
+    if (existsSync(journal)) {
+      const { hash } = await provider.send("eth_getBlockByNumber", ["latest", false]);
+      await writeFile(file, JSON.stringify({ format: LAST_BLOCK_FORMAT, blockHash: hash }));
+    }
+  }
+}
+
+async function readLastBlock(file: string): Promise<string | undefined> {
+  try {
+    const { format, blockHash } = JSON.parse(await readFile(file, "utf8"));
+    return format === LAST_BLOCK_FORMAT ? blockHash : undefined;
+  } catch {
+    // Absent or damaged: the journal is only a simulation's, so it starts again.
+    return undefined;
   }
 }
