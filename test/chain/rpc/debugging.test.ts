@@ -78,7 +78,7 @@ describe("debugging on the embedded chain", () => {
     it("names the limit on depth, and folds the repeated calls", async () => {
       const { message } = await relay(Fault.Depth);
       expect(message).to.match(/MaxCallDepthReached.*the limit is \d+/);
-      expect(message).to.match(/in Playground\.fail\(7, 7\) at \S+ \(\d+ times\)/);
+      expect(message).to.match(/in Playground\.fail\(6, 7\) at \S+ \(\d+ times\)/);
     });
 
     it("in a callback shows the same stack", async () => {

@@ -5,7 +5,7 @@ import {console} from "hardhat/console.sol";
 
 /// Logs, counts, and fails in each way that a developer has to debug.
 contract Playground {
-    enum Fault { None, Message, Custom, Panic, Silent, Heap, Event, Depth }
+    enum Fault { None, Message, Custom, Panic, Silent, Heap, Depth }
 
     uint256 public total;
 
@@ -34,7 +34,7 @@ contract Playground {
         if (fault == Fault.Custom) revert TooMuch(amount);
         if (fault == Fault.Panic) total -= total + 1;
         if (fault == Fault.Silent) revert();
-        if (fault == Fault.Heap || fault == Fault.Event) emit Noise(new bytes(amount));
+        if (fault == Fault.Heap) emit Noise(new bytes(amount));
         if (fault == Fault.Depth) this.fail(fault, amount);
     }
 
