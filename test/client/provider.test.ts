@@ -1,4 +1,5 @@
 import { expect } from "chai";
+import { BrowserProvider, ContractFactory } from "ethers";
 import hre from "hardhat";
 import { createWalletClient, custom, parseEther, zeroHash } from "viem";
 
@@ -38,6 +39,16 @@ describe("Ethereum RPC over Substrate RPC", () => {
     }
     expect(Number(await real.chain.getStorageAt({ address: real.consumer.address, slot: "0x0" }))).to.equal(2);
     expect(await rpc("eth_getBlockByNumber", "0xffffff", false)).to.equal(null);
+  });
+
+  it("lets ethers deploy, write and read", async () => {
+    const provider = new BrowserProvider(real.client.provider);
+    const { abi, bytecode } = await hre.artifacts.readArtifact("SpecConsumer");
+    const consumer = await new ContractFactory(abi, bytecode, await provider.getSigner()).deploy();
+    await consumer.waitForDeployment();
+    expect((await (await consumer.setMode(3, 0n)).wait()).status).to.equal(1);
+    expect(await consumer.mode()).to.equal(3n);
+    provider.destroy();
   });
 
   it("refuses what an extrinsic cannot carry, and sends nothing", async () => {

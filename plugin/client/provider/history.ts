@@ -1,4 +1,4 @@
-import { concat, numberToHex, type RpcLog, zeroAddress } from "viem";
+import { concat, numberToHex, type RpcLog, zeroAddress, zeroHash } from "viem";
 
 import { accountIdToAddress } from "../../protocol/account-id";
 import { CHAIN_ID } from "../../protocol/chain";
@@ -14,6 +14,8 @@ import type { Block, ChainValue, DecodedExtrinsic, Inclusion, Substrate } from "
 
 const CONTRACT_CALLS = ["call", "instantiate", "instantiate_with_code"];
 const EMPTY_BLOOM = `0x${"00".repeat(256)}`;
+/** ethers refuses a transaction without these, and an extrinsic has neither gas nor an Ethereum signature. */
+const ABSENT_FIELDS = { gas: "0x0", gasPrice: "0x0", r: zeroHash, s: zeroHash, v: "0x1b" };
 
 export interface LogFilter {
   address?: Address | Address[] | null;
@@ -64,6 +66,7 @@ export async function formatTransaction(
     nonce: numberToHex(nonce),
     chainId: numberToHex(CHAIN_ID),
     type: "0x0",
+    ...ABSENT_FIELDS,
   };
   return transaction;
 }
