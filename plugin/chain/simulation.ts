@@ -1,6 +1,13 @@
 import { assertAssumptions, type Assumptions } from "../protocol/assumptions";
 import type { AgentInfo, Registration, TransactionRequests, WaitLimits } from "../protocol/backend";
-import type { BridgeRole, BridgeSend, InboundMessage, InboundOutcome } from "../protocol/bridge";
+import type {
+  BridgeResult,
+  BridgeRole,
+  BridgeSend,
+  BridgeToolName,
+  InboundMessage,
+  InboundOutcome,
+} from "../protocol/bridge";
 import { TheseusError } from "../protocol/errors";
 import type { AgentRun, AgentUpdate, Heartbeat, RunKey } from "../protocol/lifecycle";
 import { type AgentRequest, type CallbackAttempt, isSettled } from "../protocol/requests";
@@ -129,8 +136,8 @@ export class EmbeddedSimulation implements Simulation {
     );
   }
 
-  mineToHeartbeat(agent: AccountId): Promise<Heartbeat | undefined> {
-    return this.waits.forHeartbeat(agent);
+  mineToHeartbeat(agent: AccountId, limits: WaitLimits): Promise<Heartbeat | undefined> {
+    return this.waits.forHeartbeat(agent, limits);
   }
 
   async getAgentBalance(agent: AccountId): Promise<bigint> {
@@ -185,6 +192,14 @@ export class EmbeddedSimulation implements Simulation {
 
   async stageQueryResult(queryId: bigint, result: Hex): Promise<void> {
     this.runtime.bridge.queryResults.set(queryId, result);
+  }
+
+  async wireBridge(): Promise<void> {
+    this.runtime.bridge.isWired.set(true);
+  }
+
+  async stageBridgeResult(tool: BridgeToolName, result: BridgeResult): Promise<void> {
+    this.runtime.bridge.stageToolResult(tool, result);
   }
 
   async getInboundMessages(): Promise<InboundMessage[]> {

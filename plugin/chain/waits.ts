@@ -6,6 +6,7 @@ import type { AccountId } from "../protocol/types";
 import type { EmbeddedChain } from "./chain";
 import type { Run } from "./theseus/runs";
 
+const NEVER_ENDS: Run["step"]["kind"][] = ["never", "expire"];
 const AWAIT_EACH = "Await each wait before the test ends or a fixture is loaded.";
 
 export class RequestRewoundError extends TheseusError {
@@ -65,13 +66,18 @@ export class Waits {
     });
   }
 
-  async forHeartbeat(agent: AccountId): Promise<Heartbeat | undefined> {
-    const { heartbeats, blocks, agents } = this.chain.runtime;
+  async forHeartbeat(agent: AccountId, { timeout }: WaitLimits): Promise<Heartbeat | undefined> {
+    const { runtime, miner, responders } = this.chain;
+    const { heartbeats, blocks, agents } = runtime;
+    const giveUpAt = performance.now() + timeout;
     const seen = heartbeats.countOf(agent);
     while (heartbeats.countOf(agent) === seen) {
       const due = heartbeats.nextBlockOf(agent);
       if (due === undefined || !agents.get(agent).active) return undefined;
-      await this.chain.miner.advance(due - blocks.head, () => false);
+      // Mining on past a slow responder would make its run look long, and the heartbeat be skipped.
+      const reply = responders.replyOfAgent(agent);
+      if (reply === undefined || !(await this.sleep(giveUpAt, reply)))
+        await miner.advance(due - blocks.head, () => false);
     }
     if (heartbeats.countOf(agent) < seen) throw new RunRewoundError();
     return heartbeats.at(agent, seen);
@@ -97,7 +103,8 @@ export class Waits {
         reply ??= responders.replyOf(run.index);
       }
       const blocksLeft = involved[0].queuedAt + timeoutBlocks - blocks.head;
-      const isOver = nextBlock === Infinity && involved.some((run) => isSettled(run) || run.step.kind === "never");
+      const isOver =
+        nextBlock === Infinity && involved.some((run) => isSettled(run) || NEVER_ENDS.includes(run.step.kind));
       if (isOver || blocksLeft <= 0) return subject.describe();
 
       if (reply === undefined && nextBlock !== Infinity) {

@@ -9,6 +9,7 @@ import {
 } from "../protocol/requests";
 import { describeRevert } from "../protocol/revert";
 import { decodeAgentOutput } from "../protocol/structured-value";
+import type { ToolCall } from "../protocol/tool-calls";
 import type { Hex } from "../protocol/types";
 import type { ClientContext } from "./context";
 import {
@@ -20,6 +21,7 @@ import {
   type RequestError,
   RequestExpiredError,
 } from "./errors";
+import { explainReverts } from "./transcript";
 
 /** A finished round trip. */
 export interface CallbackResult {
@@ -43,12 +45,16 @@ export interface CallbackResult {
   cost?: CallbackCost;
   /** The requests made during the callback. A real chain shows only those of an `AgentConsumer`. */
   nextRequestIds: bigint[];
+  /** The tool calls that the agent made. Absent on a real chain. */
+  transcript?: ToolCall[];
   /** The request, as it stands now. */
   request: AgentRequest;
 }
 
 /** Turns a request that is no longer waited for into its result, or throws why it has none. */
-export async function resultOf(context: ClientContext, request: AgentRequest): Promise<CallbackResult> {
+export async function resultOf(context: ClientContext, found: AgentRequest): Promise<CallbackResult> {
+  const transcript = found.transcript && (await explainReverts(context, found.transcript));
+  const request = transcript === found.transcript ? found : { ...found, transcript };
   const { requestId, runId, result, attempt, reason } = request;
   if (!isSettled(request)) throw new CallbackTimeoutError(request);
   if (attempt?.failure !== undefined) throw await errorOf(context, request, attempt.failure);
@@ -68,6 +74,7 @@ export async function resultOf(context: ClientContext, request: AgentRequest): P
     blockNumber,
     cost: attempt === undefined ? { refTime: 0n, proofSize: 0n, storageDeposit: 0n } : attempt.cost,
     nextRequestIds: attempt?.requestIds ?? [],
+    transcript,
     request,
   };
 }

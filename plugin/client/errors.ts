@@ -2,6 +2,7 @@ import { formatThe } from "../protocol/amounts";
 import { TheseusError } from "../protocol/errors";
 import type { AgentRequest, CallbackFailure, RequestStatus } from "../protocol/requests";
 import type { Revert } from "../protocol/revert";
+import { withTranscript } from "../protocol/tool-calls";
 import type { Hex, Weight } from "../protocol/types";
 
 /** An argument is not of the kind that a helper takes. */
@@ -30,7 +31,7 @@ export class RequestError extends TheseusError {
   constructor(request: AgentRequest, message: string) {
     const { attempt } = request;
     const isInferred = attempt !== undefined && "evidence" in attempt && attempt.evidence === "dry-run";
-    super(isInferred ? `${message}\n${INFERRED}` : message);
+    super(withTranscript(isInferred ? `${message}\n${INFERRED}` : message, request.transcript));
     this.requestId = request.requestId;
     // Hidden, or its input and output would bury the message wherever the error is printed.
     Object.defineProperty(this, "request", { value: request });

@@ -15,6 +15,7 @@ export type { AgentMode } from "../protocol/compiled-agent";
 export { TheseusError } from "../protocol/errors";
 export type { AgentRequest, CallbackCost, CallbackLog, ObservedAttempt, RequestStatus } from "../protocol/requests";
 export { decodeAgentInput, decodeAgentOutput, encodeAgentInput } from "../protocol/structured-value";
+export { type ToolCall, ToolError } from "../protocol/tool-calls";
 export type { CallbackResult } from "./callback-result";
 export type { CallbackEvent, CallbackEventQuery, CallbackEventWatch } from "./callback-events";
 export type { TheseusActions } from "./client";

@@ -11,7 +11,24 @@ export interface BridgeSend {
   sender: Address;
   guid: Hex;
   blockNumber: bigint;
+  /** Set when an agent sent it: the tool, and the arguments that it was given. */
+  tool?: BridgeToolName;
+  args?: unknown;
 }
+
+/** The native tools that send a message. */
+export const BRIDGE_TOOL_NAMES = [
+  "bridge.query",
+  "bridge.send_token",
+  "bridge.send_the",
+  "bridge.send_message",
+  "bridge.deploy_ica",
+] as const;
+
+export type BridgeToolName = (typeof BRIDGE_TOOL_NAMES)[number];
+
+/** What comes back from another chain: a query's result or a receipt, or else why the message failed. */
+export type BridgeResult = { result: Hex } | { error: string };
 
 /** A message that the OApp handed to `receiveXCMessage`. */
 export interface InboundMessage {
@@ -31,6 +48,9 @@ export interface BridgeSimulation {
   appoint(role: BridgeRole, holder: Address): Promise<void>;
   stageInboundMessage(message: Hex, outcome: InboundOutcome): Promise<void>;
   stageQueryResult(queryId: bigint, result: Hex): Promise<void>;
+  wireBridge(): Promise<void>;
+  /** Each serves one call of the tool, in the order in which they were staged. */
+  stageBridgeResult(tool: BridgeToolName, result: BridgeResult): Promise<void>;
   /** Oldest first. */
   getInboundMessages(): Promise<InboundMessage[]>;
   /** Oldest first. */

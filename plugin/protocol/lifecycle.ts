@@ -65,5 +65,5 @@ export interface LifecycleSimulation {
   /** Resolves with the run once it has ended, or as it last stood when a limit passed. */
   waitForRun(run: RunKey, limits: WaitLimits): Promise<AgentRun>;
   /** Mines up to the agent's next heartbeat. Undefined when none is to come. */
-  mineToHeartbeat(agent: AccountId): Promise<Heartbeat | undefined>;
+  mineToHeartbeat(agent: AccountId, limits: WaitLimits): Promise<Heartbeat | undefined>;
 }

@@ -1,5 +1,8 @@
+import type { Abi } from "viem";
+
 import { TheseusError } from "./errors";
 import type { CallbackLog } from "./requests";
+import { describeRevert } from "./revert";
 import { printable } from "./terminal-text";
 import type { Hex } from "./types";
 
@@ -41,7 +44,7 @@ export class ToolError extends TheseusError {
   /** What a contract reverted with. */
   readonly revertData?: Hex;
 
-  constructor(message: string, call?: Pick<ToolCall, "name" | "revertData">) {
+  constructor(message: string, call?: Partial<Pick<ToolCall, "name" | "revertData">>) {
     super(message);
     this.tool = call?.name;
     this.revertData = call?.revertData;
@@ -53,6 +56,10 @@ export class RunEndedError extends TheseusError {
   constructor() {
     super("The run has ended or was rewound, so its responder can call no more tools.");
   }
+}
+
+export function describeToolRevert(data: Hex, abi?: Abi): string {
+  return `The contract reverted: ${describeRevert(data, abi).reason}`;
 }
 
 /** JSON text, with a bigint as a string of digits, which is how tools take and give integers. */

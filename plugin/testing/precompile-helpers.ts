@@ -2,7 +2,7 @@ import { InvalidArgumentError } from "../client/errors";
 import type { BridgeHandle, ForeignAssetHandle, TheTokenHandle, Wallet } from "../client/precompiles";
 import { getBridge, getForeignAsset, getTheToken } from "../client/precompiles";
 import { BRIDGE_ROLES, type BridgeRole, type BridgeSend, type InboundMessage } from "../protocol/bridge";
-import type { InboundOutcome } from "../protocol/bridge";
+import { BRIDGE_TOOL_NAMES, type BridgeResult, type BridgeToolName, type InboundOutcome } from "../protocol/bridge";
 import { encodeHex, toBytes } from "../protocol/hex";
 import { quote } from "../protocol/terminal-text";
 import type { Hex } from "../protocol/types";
@@ -38,6 +38,17 @@ export interface PrecompileHelpers {
 
   /** Sets what `getXCQueryResult` finds for this query. Simulated chains only. */
   stageQueryResult(queryId: bigint, result: Bytes): Promise<void>;
+
+  /** Lets agents' `bridge.*` tools work. Until then they say "bridge not available". Simulated chains only. */
+  wireBridge(): Promise<void>;
+
+  /**
+   * Sets what the other chain replies to one call of a `bridge.*` tool, after any staged before. Simulated chains only.
+   *
+   * @example
+   * await hre.theseus.stageBridgeResult("bridge.send_the", { error: "no route" });
+   */
+  stageBridgeResult(tool: BridgeToolName, reply: { result: Bytes } | { error: string }): Promise<void>;
 
   /** The messages that `receiveXCMessage` took, oldest first. Simulated chains only. */
   getInboundMessages(): Promise<InboundMessage[]>;
@@ -80,6 +91,9 @@ export function createPrecompileHelpers(connection: Connection, viem: ViemClient
       ),
     stageQueryResult: async (queryId, result) =>
       simulationFor(connection, "stageQueryResult").stageQueryResult(readQueryId(queryId), readBytes(result, "result")),
+    wireBridge: async () => simulationFor(connection, "wireBridge").wireBridge(),
+    stageBridgeResult: async (tool, reply) =>
+      simulationFor(connection, "stageBridgeResult").stageBridgeResult(readBridgeTool(tool), readBridgeResult(reply)),
     getInboundMessages: async () => simulationFor(connection, "getInboundMessages").getInboundMessages(),
     getBridgeSends: async () => simulationFor(connection, "getBridgeSends").getBridgeSends(),
     impersonate: (account, options) => impersonate(connection, viem, account, options),
@@ -98,6 +112,18 @@ function readBytes(bytes: Bytes, label: string): Hex {
 function readQueryId(queryId: bigint): bigint {
   if (typeof queryId === "bigint" && BigInt.asUintN(64, queryId) === queryId) return queryId;
   throw new InvalidArgumentError(`A query id is a bigint that fits a uint64, such as 1n, not ${quote(queryId)}.`);
+}
+
+function readBridgeTool(tool: BridgeToolName): BridgeToolName {
+  if (BRIDGE_TOOL_NAMES.includes(tool)) return tool;
+  throw new InvalidArgumentError(`${quote(tool)} sends no message. Use ${BRIDGE_TOOL_NAMES.join(", ")}.`);
+}
+
+function readBridgeResult(reply: object): BridgeResult {
+  const { result, error } = Object(reply);
+  if (typeof error === "string" && result === undefined) return { error };
+  if (error === undefined && result !== undefined) return { result: readBytes(result, "result") };
+  throw new InvalidArgumentError('A staged reply is either { result: "0x…" } or { error: "reason" }.');
 }
 
 function readOutcome(outcome: StagedOutcome): InboundOutcome {

@@ -7,6 +7,8 @@ import type { SuppliedTool } from "../protocol/tool-calls";
 import { type Connection, simulationFor } from "./connection";
 import { isFailure } from "./inject";
 import { type Responder, toScript } from "./responder";
+import { createRunHelpers, type RunHelpers } from "./run-helpers";
+import { explainingReverts, readSuppliedTools } from "./tool-setup";
 
 export interface TestAgentOptions extends RegisterOptions {
   /** What answers on a simulated chain. A real chain ignores it, since its model answers. Default: a placeholder. */
@@ -19,7 +21,7 @@ export interface TestAgentOptions extends RegisterOptions {
 
 const OPTION_NAMES: readonly string[] = ["respond", "delayBlocks", "tools", "mode", "endowment", "salt"];
 
-export interface TestAgent extends RegisteredAgent {
+export interface TestAgent extends RegisteredAgent, RunHelpers {
   /** Replaces the responder, for the requests made from now on. */
   respond(responder: Responder, options?: { delayBlocks?: number }): Promise<void>;
   /** Its requests wait in the queue until it is activated or they expire. Simulated chains only. */
@@ -40,18 +42,20 @@ export async function registerTestAgent(
   }
   const scriptOf = (responder: Responder, delayBlocks = options.delayBlocks) => {
     if (isFailure(responder)) simulationFor(connection, "Injecting a failure");
-    return toScript(responder, delayBlocks);
+    return explainingReverts(connection, toScript(responder, delayBlocks));
   };
   // Read first, so that a bad responder costs no registration.
   const isScripted = options.respond !== undefined || options.delayBlocks !== undefined;
   const script = isScripted ? scriptOf(options.respond ?? PLACEHOLDER_ANSWER) : undefined;
+  const tools = options.tools === undefined ? undefined : readSuppliedTools(source, options.tools);
 
   const agent = await registerAgent(connection, source, options);
   const { id } = agent;
-  await connection.simulation?.equipAgent(id, { model: source.model, tools: options.tools });
+  await connection.simulation?.equipAgent(id, { model: source.model, tools });
   if (script !== undefined) await connection.simulation?.setScript(id, script);
   return {
     ...agent,
+    ...createRunHelpers(connection, agent),
     async respond(responder, { delayBlocks } = {}) {
       const next = scriptOf(responder, delayBlocks);
       await connection.simulation?.setScript(id, next);

@@ -1,6 +1,13 @@
-import type { BridgeRole, BridgeSend, InboundMessage, InboundOutcome } from "../../protocol/bridge";
+import type {
+  BridgeResult,
+  BridgeRole,
+  BridgeSend,
+  BridgeToolName,
+  InboundMessage,
+  InboundOutcome,
+} from "../../protocol/bridge";
 import type { Address, Hex } from "../../protocol/types";
-import type { List, Table } from "../ledger/state";
+import type { Cell, List, Table } from "../ledger/state";
 import type { TheseusEnvironment } from "./environment";
 
 /** The bridge's records. Theseus has not published its message format, so every payload stays opaque. */
@@ -10,6 +17,12 @@ export class Bridge {
   readonly stagedOutcomes: Table<Hex, InboundOutcome>;
   /** By query id. */
   readonly queryResults: Table<bigint, Hex>;
+  /** Whether agents' `bridge.*` tools work. */
+  readonly isWired: Cell<boolean>;
+  /** The interchain accounts that agents have deployed. */
+  readonly icas: Table<Address, true>;
+  private readonly toolResults: Table<BridgeToolName, readonly BridgeResult[]>;
+  private readonly queryCount: Cell<bigint>;
   private readonly sent: List<BridgeSend>;
   private readonly received: List<InboundMessage>;
 
@@ -17,8 +30,30 @@ export class Bridge {
     this.roles = env.state.table();
     this.stagedOutcomes = env.state.table();
     this.queryResults = env.state.table();
+    this.isWired = env.state.cell(false);
+    this.icas = env.state.table();
+    this.toolResults = env.state.table();
+    this.queryCount = env.state.cell(0n);
     this.sent = env.state.list();
     this.received = env.state.list();
+  }
+
+  stageToolResult(tool: BridgeToolName, result: BridgeResult): void {
+    this.toolResults.set(tool, [...(this.toolResults.get(tool) ?? []), result]);
+  }
+
+  nextToolResult(tool: BridgeToolName): BridgeResult | undefined {
+    return this.toolResults.get(tool)?.[0];
+  }
+
+  dropToolResult(tool: BridgeToolName): void {
+    this.toolResults.set(tool, this.toolResults.get(tool)?.slice(1));
+  }
+
+  takeQueryId(): bigint {
+    const id = this.queryCount.get();
+    this.queryCount.set(id + 1n);
+    return id;
   }
 
   recordSend(send: Omit<BridgeSend, "blockNumber">): void {

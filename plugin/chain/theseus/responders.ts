@@ -4,6 +4,7 @@ import { modelIdsOf } from "../../protocol/compiled-agent";
 import { isSettled } from "../../protocol/requests";
 import type { DueRun, Ending, RunDefinition, ToolRequest } from "../../protocol/simulation";
 import type { ToolCall } from "../../protocol/tool-calls";
+import type { AccountId } from "../../protocol/types";
 import { toHex } from "../bytes";
 import type { Runtime } from "../runtime";
 import type { Agent } from "./agents";
@@ -51,6 +52,10 @@ export class Responders {
   /** Settles once the run's responder has replied, thrown, or paused for a tool. Undefined when it is not at work. */
   replyOf(runIndex: number): Promise<void> | undefined {
     return this.sessions.get(runIndex)?.turn?.over;
+  }
+
+  replyOfAgent(agent: AccountId): Promise<void> | undefined {
+    return [...this.sessions.values()].find(({ run, turn }) => run.agent === agent && turn !== undefined)?.turn?.over;
   }
 
   /** Lets go of the responders whose run has ended without them. */

@@ -3,6 +3,7 @@ import type { CallbackFailure } from "../../../protocol/requests";
 import { describeRevert } from "../../../protocol/revert";
 import { decodeAgentOutput } from "../../../protocol/structured-value";
 import { printable, quote } from "../../../protocol/terminal-text";
+import { formatToolCall } from "../../../protocol/tool-calls";
 import type { AccountId, Hex } from "../../../protocol/types";
 import type { EmbeddedChain } from "../../chain";
 import type { Runtime } from "../../runtime";
@@ -18,6 +19,7 @@ interface Fields {
   trigger: string;
   output: Hex;
   reason: string;
+  tool_call_id: number;
 }
 
 /** By the event's name. */
@@ -35,11 +37,15 @@ const LINES: Record<string, ((runtime: Runtime, fields: Fields) => string | unde
   RunFailed: (runtime, { run_id, reason }) => `${nameOf(runtime, run_id)}: failed: ${reason}`,
   RunExpired: (runtime, { run_id }) => `${nameOf(runtime, run_id)}: expired: ${runOf(runtime, run_id).reason}`,
   RunCancelled: (runtime, { run_id }) => `${nameOf(runtime, run_id)}: cancelled`,
+  EffectSettled: (runtime, { run_id, tool_call_id }) =>
+    `${nameOf(runtime, run_id)}: ${formatToolCall(runtime.runs.transcriptOf(runOf(runtime, run_id).index)[tool_call_id])}`,
+  ScheduledRunSkipped: ({ agents }, { agent_id, reason }) =>
+    `heartbeat of ${quote(agents.get(agent_id).name)}: skipped: ${reason}`,
   CallbackDelivered: describeCallback,
   CallbackFailed: describeCallback,
 };
 
-/** Writes a line for each registration, request, answer and callback, as its block is mined. */
+/** Writes a line for each registration, request, tool call, answer and callback, as its block is mined. */
 export function logActivity(chain: EmbeddedChain, log: (line: string) => void): void {
   const { runtime } = chain;
   const { blocks } = runtime;

@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import type { TransactionRequests } from "../../../protocol/backend";
+import { BRIDGE_TOOL_NAMES } from "../../../protocol/bridge";
 import { AGENT_MODES } from "../../../protocol/compiled-agent";
 import type { Ending, Simulation, Step } from "../../../protocol/simulation";
 import type { Hex } from "../../../protocol/types";
@@ -37,6 +38,8 @@ const amount = z
   .lt(2n ** 128n);
 const whole = z.number().int().nonnegative().safe();
 
+const waitLimits = z.object({ timeout: z.number().nonnegative(), timeoutBlocks: whole.optional() }).passthrough();
+
 function oneKindOf(fieldsByKind: Record<string, z.ZodRawShape>, shared: z.ZodRawShape = {}): z.ZodTypeAny {
   const [first, ...rest] = Object.entries(fieldsByKind).map(([kind, fields]) =>
     z.object({ ...fields, ...shared, kind: z.literal(kind) }).passthrough(),
@@ -64,11 +67,27 @@ const CHECKED_ARGUMENTS: Partial<Record<keyof Simulation, z.ZodTypeAny[]>> = {
   registerAgent: [
     z.object({ mode: z.enum(AGENT_MODES), endowment: amount, payload: hexData, salt: hexData }).passthrough(),
   ],
-  waitForRequest: [
-    z.object({ requestId: z.bigint() }).passthrough(),
-    z.object({ timeout: z.number().nonnegative(), timeoutBlocks: whole.optional() }).passthrough(),
-  ],
+  waitForRequest: [z.object({ requestId: z.bigint() }).passthrough(), waitLimits],
   setScript: [hash, z.object({ steps: z.array(step), rest: step })],
+  equipAgent: [hash, z.object({ model: z.string().optional(), tools: z.record(z.function()).optional() })],
+  startRun: [hash, amount, hexData],
+  updateAgent: [
+    hash,
+    z
+      .object({
+        name: z.string(),
+        systemPrompt: z.string(),
+        active: z.boolean(),
+        scheduleIntervalBlocks: whole.lt(2 ** 32),
+      })
+      .partial()
+      .strict(),
+  ],
+  waitForRun: [z.object({ agent: hash, seq: z.bigint() }), waitLimits],
+  stageBridgeResult: [
+    z.enum(BRIDGE_TOOL_NAMES),
+    z.union([z.object({ result: hexData }), z.object({ error: z.string() })]),
+  ],
   setAgentActive: [hash, z.boolean()],
   setAgentBalance: [hash, amount],
   endRequest: [z.bigint(), ending],

@@ -1,5 +1,5 @@
 import type { EmbeddedChain } from "../../chain";
-import type { Run } from "../../theseus/runs";
+import type { Run, Runs } from "../../theseus/runs";
 
 /** A script subscribes to events only after its call is final, so a run that ended at once would be missed. */
 const PAUSE_MS = 1000;
@@ -44,7 +44,9 @@ export class RunFinisher {
     const { runtime, miner, responders } = this.chain;
     const { runs, requests, blocks } = runtime;
     const { rewinds } = this;
-    let open = Array.from({ length: runs.count }, (_, index) => index).filter((index) => isAskedFor(runs.get(index)));
+    let open = Array.from({ length: runs.count }, (_, index) => index).filter((index) =>
+      isAskedFor(runs, runs.get(index)),
+    );
 
     while (miner.isAutomining && !this.isStopped && rewinds === this.rewinds) {
       open = open.filter((index) => this.nextBlockFor(runs.get(index)) < Infinity);
@@ -66,6 +68,6 @@ export class RunFinisher {
 }
 
 /** An agent's own schedule never ends, so it is no reason to mine. */
-function isAskedFor({ trigger }: Run): boolean {
-  return trigger === "ContractRequest" || trigger === "Extrinsic";
+function isAskedFor(runs: Runs, run: Run): boolean {
+  return runs.get(run.callers?.[0].index ?? run.index).trigger !== "Heartbeat";
 }

@@ -2,7 +2,7 @@ import { z } from "zod/v4";
 
 import { suggest } from "../../../agents/suggest";
 import type { AgentSkill, AgentTool } from "../../../protocol/compiled-agent";
-import { allowsNativeTool, isNativeTool, NATIVE_TOOL_NAMES } from "../../../protocol/native-tools";
+import { allowsNativeTool, isNativeTool, NATIVE_TOOL_NAMES, type NativeToolName } from "../../../protocol/native-tools";
 import { COMMON_TOOL_PREFIX } from "../../../protocol/registration";
 import { quote } from "../../../protocol/terminal-text";
 import { type SuppliedTool, type ToolCall, ToolError, type ToolSpec } from "../../../protocol/tool-calls";
@@ -11,7 +11,7 @@ import type { Agent } from "../agents";
 import type { Run } from "../runs";
 import type { NativeTool } from "./tool";
 
-export type Catalogue = Readonly<Record<string, NativeTool>>;
+export type Catalogue = Readonly<Record<NativeToolName, NativeTool>>;
 
 export interface Capability {
   name: string;
@@ -39,7 +39,7 @@ export class Capabilities {
     const isOn = ({ name, autoActivate }: AgentSkill | AgentTool): boolean => autoActivate || described.has(name);
     const granted = new Set(agent.skills.filter(isOn).flatMap(({ allowedTools }) => allowedTools));
 
-    const statusOfNative = (name: (typeof NATIVE_TOOL_NAMES)[number]): Capability["status"] => {
+    const statusOfNative = (name: NativeToolName): Capability["status"] => {
       if (allowsNativeTool(agent.nativeAllowlist, name)) return "active";
       if (!assumptions.get().describeUnlocksTools) return "unavailable";
       return described.has(name) ? "active" : "inactive";
@@ -49,9 +49,7 @@ export class Capabilities {
       return tool.kind === "common" || isOn(tool) || granted.has(tool.name) ? "active" : "inactive";
     };
     this.all = [
-      ...NATIVE_TOOL_NAMES.filter((name) => name in catalogue).map((name) =>
-        capability(name, "native", catalogue[name], statusOfNative(name)),
-      ),
+      ...NATIVE_TOOL_NAMES.map((name) => capability(name, "native", catalogue[name], statusOfNative(name))),
       ...agent.tools.map((tool) => capability(chainNameOf(tool), tool.kind, tool, statusOfExternal(tool))),
       ...agent.skills.map((skill) => capability(skill.name, "skill", skill, isOn(skill) ? "active" : "inactive")),
     ];
@@ -94,7 +92,7 @@ export class Capabilities {
 
   specOf(tool: Capability): ToolSpec {
     const { name, description } = tool;
-    if (tool.class !== "native") {
+    if (!isNativeTool(name)) {
       return { name, description, parameters: JSON.parse(this.external(tool).parameters ?? '{"type":"object"}') };
     }
     const parameters = z.toJSONSchema(this.catalogue[name].parameters, { io: "input", target: "draft-7" });
@@ -116,7 +114,7 @@ function capability(
   return { name, class: kind, description, status };
 }
 
-function chainNameOf({ name, kind }: AgentTool): string {
+export function chainNameOf({ name, kind }: AgentTool): string {
   return kind === "common" ? COMMON_TOOL_PREFIX + name : name;
 }
 

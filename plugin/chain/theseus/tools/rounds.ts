@@ -68,7 +68,11 @@ function nestsDeeper(value: unknown, levels: number): boolean {
 }
 
 function parseArguments({ parameters }: NativeTool, args: unknown): unknown {
-  const { data, error } = parameters.safeParse(args, { reportInput: true });
+  if (typeof args !== "object" || args === null || Array.isArray(args)) {
+    throw new ToolError("Invalid arguments: they must be an object.");
+  }
+  // With no prototype, since one argument is named `constructor`.
+  const { data, error } = parameters.safeParse(Object.assign(Object.create(null), args), { reportInput: true });
   if (error === undefined) return data;
   const problems = error.issues.slice(0, 3).map(({ path, message, input }) => {
     if (path.length === 0) return message;

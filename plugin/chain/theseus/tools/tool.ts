@@ -13,7 +13,7 @@ import type { Escrows } from "./escrows";
 export type Timing = "inline" | "queued-sync" | "queued-async";
 
 /** What a call adds to its entry in the transcript, beside its result. */
-export type Notes = Partial<Pick<ToolCall, "logs" | "requestIds" | "revertData">>;
+export type Notes = Partial<Pick<ToolCall, "logs" | "requestIds">>;
 
 export interface ToolContext extends Runtime {
   run: Run;
@@ -21,7 +21,13 @@ export interface ToolContext extends Runtime {
   self: AccountId;
   escrows: Escrows;
   capabilities(): Capabilities;
+  /** The call's place in the run's transcript. */
+  callId: number;
+  /** Its arguments as they were given. */
+  given: unknown;
   notes: Notes;
+  /** Changes to make afterwards, even if the call is refused. */
+  lasting: (() => void)[];
 }
 
 /** One row of the catalogue. */
@@ -56,7 +62,7 @@ export function unsigned(bits: number, description: string): z.ZodType<bigint, s
   const error = 'must be a whole number in a string, such as "1000"';
   return z
     .string({ error })
-    .regex(/^\d{1,78}$/, { error })
+    .regex(/^\d{1,78}$/, { error, abort: true })
     .describe(description)
     .transform(BigInt)
     .refine((value) => value >> BigInt(bits) === 0n, `must fit in ${bits} bits`);

@@ -84,15 +84,14 @@ export class Toolbox {
       runs.setTranscript(runIndex, [...earlier, ...entries]);
       this.roundCounts.set(runIndex, (this.roundCounts.get(runIndex) ?? 0) + 1);
 
-      const context = this.contextOf(runIndex);
       const placed = round.map((call, place): PlacedCall => {
-        const resources = call.tool.resources?.(call.parsed as never, context) ?? [];
-        return { ...call, runIndex, id: earlier.length + place, resources };
+        const located = { ...call, runIndex, id: earlier.length + place };
+        return { ...located, resources: call.tool.resources?.(call.parsed as never, this.contextOf(located)) ?? [] };
       });
       if (!this.isBlocked(placed)) return this.start(placed);
       this.blocked.set([...this.blocked.get(), placed]);
       runs.setPause(runIndex, { reason: "WaitingForResource" });
-      emitAgentsEvent(this.runtime, "RunPaused", { run_id: eventId(context.run), reason: "WaitingForResource" });
+      emitAgentsEvent(this.runtime, "RunPaused", { run_id: eventId(runs.get(runIndex)), reason: "WaitingForResource" });
     });
   }
 
@@ -154,17 +153,25 @@ export class Toolbox {
     call: PlacedCall,
     handle = (context: ToolContext) => call.tool.handle(call.parsed as never, context),
   ): void {
-    const context = this.contextOf(call.runIndex);
-    let outcome: Pick<ToolCall, "status" | "result" | "error">;
+    const context = this.contextOf(call);
+    let outcome: Partial<ToolCall>;
     try {
       const result = this.runtime.state.atomically(() => handle(context));
       if (result instanceof AwaitedRun) return this.awaiting.set(result.index, { call, awaited: result });
-      outcome = { status: "ok", result };
+      outcome = { status: "ok", result, ...context.notes };
     } catch (error) {
-      if (!(error instanceof ToolError || error instanceof PalletError)) throw error;
-      outcome = { status: "error", error: error.message };
+      const isRefusal = error instanceof ToolError || error instanceof PalletError;
+      // Thrown from here, it would fail this block and every later one. This way it reaches whoever waits.
+      if (!isRefusal) this.runtime.runs.decide(call.runIndex, { kind: "broken", error });
+      const revertData = error instanceof ToolError ? error.revertData : undefined;
+      outcome = {
+        status: "error",
+        error: isRefusal ? error.message : String(error),
+        ...(revertData && { revertData }),
+      };
     }
-    this.record(call, { ...outcome, ...context.notes, settledAt: BigInt(this.runtime.blocks.number()) });
+    for (const change of context.lasting) change();
+    this.record(call, { ...outcome, settledAt: BigInt(this.runtime.blocks.number()) });
     const details = call.tool.timing === "inline" ? "Inline" : "Queued";
     this.emit("EffectSettled", call, { success: outcome.status === "ok", details });
   }
@@ -202,10 +209,11 @@ export class Toolbox {
     emitAgentsEvent(this.runtime, event, { run_id, tool_call_id: id, tool: name, ...fields });
   }
 
-  private contextOf(runIndex: number): ToolContext {
+  private contextOf({ runIndex, id, args }: Omit<PlacedCall, "resources">): ToolContext {
     const { runtime, escrows } = this;
     const run = runtime.runs.get(runIndex);
-    return { ...runtime, run, self: run.agent, escrows, capabilities: () => this.capabilitiesOf(runIndex), notes: {} };
+    const capabilities = (): Capabilities => this.capabilitiesOf(runIndex);
+    return { ...runtime, run, self: run.agent, escrows, capabilities, callId: id, given: args, notes: {}, lasting: [] };
   }
 
   private capabilitiesOf(runIndex: number, calls?: number): Capabilities {
