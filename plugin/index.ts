@@ -18,6 +18,7 @@ export type { TheseusUserConfig } from "./hardhat/config";
 export type { RunContext, RunTools } from "./protocol/simulation";
 export type { ToolCall, ToolSpec } from "./protocol/tool-calls";
 export type { TheseusHelpers } from "./testing/helpers";
+export type { ModelOptions } from "./testing/models/options";
 export type { Reply, Responder } from "./testing/responder";
 export type { FinishedRun } from "./testing/run-helpers";
 export type { TestAgent, TestAgentOptions } from "./testing/test-agent";

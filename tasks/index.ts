@@ -29,6 +29,9 @@ const takesInput: Options = (task) =>
     .addOptionalParam("prompt", "The text to ask")
     .addOptionalParam("input", "The run's input as hex, in place of --prompt");
 
+const usesModels: Options = (task) =>
+  task.addOptionalParam("models", "Have a real model answer: live; record, which keeps the answer; or replay");
+
 const buildsAgent: Options = (task) =>
   task
     .addOptionalPositionalParam("directory", "The directory that holds THESEUS.md")
@@ -70,7 +73,15 @@ declare("register", "Register an agent", buildsAgent, setsTerms, setsProfile, se
   .addOptionalParam("endowment", `Its first funds. ${AMOUNT}`)
   .addFlag("dryRun", "Check everything, and send nothing");
 
-declare("request", "Ask an agent as a contract does, and wait for the callback", takesInput, waits, sends, compiles)
+declare(
+  "request",
+  "Ask an agent as a contract does, and wait for the callback",
+  takesInput,
+  waits,
+  sends,
+  compiles,
+  usesModels,
+)
   .addOptionalParam("agent", AGENT)
   .addOptionalParam("contract", "A consumer to ask through; by default the Agents precompile is called directly")
   .addOptionalParam("method", "The consumer's method, if it has several that take a prompt")
@@ -78,7 +89,15 @@ declare("request", "Ask an agent as a contract does, and wait for the callback",
   .addOptionalParam("value", `What to send to the consumer. ${AMOUNT}`)
   .addOptionalParam("ttl", "Blocks within which the run must start, with no consumer", undefined, types.int);
 
-declare("call", "Ask an agent through call_agent, and wait for its answer", namesAgent, takesInput, waits, sends) //
+declare(
+  "call",
+  "Ask an agent through call_agent, and wait for its answer",
+  namesAgent,
+  takesInput,
+  waits,
+  sends,
+  usesModels,
+) //
   .addOptionalParam("value", `What to give the agent first. ${AMOUNT}`);
 
 declare("agents", "List the chain's agents").addFlag(

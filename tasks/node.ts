@@ -16,6 +16,7 @@ task(TASK_NODE, "Serves the embedded Theseus chain over Ethereum RPC and Substra
   .addOptionalParam("blockTime", "Seconds between blocks; by default each transaction gets one", undefined, types.float)
   .addOptionalParam("allowOrigin", "Origins of web pages that may use the node, separated by commas")
   .addOptionalParam("assume", "Other readings of the chain's assumptions, as name=value, separated by commas")
+  .addOptionalParam("models", "Have real models answer for agents with no responder: live, record or replay")
   .addFlag("strict", "Hide the development methods, and the events that a real node may lack")
   .addOptionalParam("shuffle", "A seed by which to renumber pallets, calls and events", undefined, types.int)
   .setAction(async (args: NodeArguments, hre, runSuper) => {

@@ -28,6 +28,8 @@ export async function register(args: Arguments, command: Command): Promise<Repor
     profile: readProfileChanges(args),
   });
   if (!dryRun) warnIfEmbedded(command);
+  // The payload has only the model's hash, and `hardhat node --models` needs its name.
+  if (!dryRun) await command.client.simulation?.equipAgent(outcome.id, { model: agent.model });
   return {
     data: { ...outcome, endowment: formatThe(outcome.endowment) },
     text: formatFields([

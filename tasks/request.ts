@@ -27,10 +27,10 @@ import {
 } from "./support/arguments";
 import type { Command } from "./support/command";
 import { loadContract } from "./support/contracts";
+import { type ModelArguments, useModels } from "./support/models";
 import { formatFields, type Report } from "./support/report";
 
-interface Arguments extends InputArguments, WaitArguments {
-  agent?: string;
+interface Arguments extends InputArguments, WaitArguments, ModelArguments {
   contract?: string;
   method?: string;
   at?: string;
@@ -42,6 +42,7 @@ interface Arguments extends InputArguments, WaitArguments {
 export async function request(args: Arguments, command: Command): Promise<Report> {
   const [input, wait] = [readInput(args), readWait(args)];
   const agent = args.agent === undefined ? undefined : await resolveAgent(command, args.agent);
+  await useModels(command, args, agent, { hasWaiter: true });
   const question = { agent: agent?.id, prompt: args.prompt, input };
   const { transactionHash } =
     args.contract === undefined

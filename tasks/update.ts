@@ -39,5 +39,7 @@ export async function update(args: Arguments, command: Command): Promise<Report>
       "There is nothing to change. Give a directory, --payload, --name, --system-prompt, --active, --schedule or --tool-operator.",
     );
   }
-  return reportAgent(command, agent.id, await updateAgent(command, agent, changes));
+  const receipt = await updateAgent(command, agent, changes);
+  await command.client.simulation?.equipAgent(agent.id, { model: changes.built?.model });
+  return reportAgent(command, agent.id, receipt);
 }

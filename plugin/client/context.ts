@@ -2,6 +2,7 @@ import type { Abi } from "viem";
 
 import type { AgentsBackend } from "../protocol/backend";
 import type { KnownContracts } from "../protocol/call-stack";
+import type { AgentRequest } from "../protocol/requests";
 import type { Substrate } from "./substrate/types";
 
 /** What every action of the client takes first. */
@@ -17,4 +18,8 @@ export interface ClientContext {
   getContracts?(): Promise<KnownContracts>;
   /** Shows the user something that does not stop the work. */
   warn(message: string): void;
+  /** Milliseconds that a wait lasts by default, where that is not the chain's usual figure. */
+  getDefaultTimeout?(): number | undefined;
+  /** Told of each request that a wait has ended on, whatever became of its callback. */
+  onWaited?(request: AgentRequest): void;
 }

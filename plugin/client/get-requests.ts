@@ -24,8 +24,9 @@ export interface WaitOptions {
   timeoutBlocks?: number;
 }
 
-export function limitsOf({ isSimulated }: ClientContext, options: WaitOptions): WaitLimits {
-  const { timeout = isSimulated ? SIMULATED_TIMEOUT : LIVE_TIMEOUT, timeoutBlocks } = options;
+export function limitsOf(context: ClientContext, options: WaitOptions): WaitLimits {
+  const usual = context.isSimulated ? SIMULATED_TIMEOUT : LIVE_TIMEOUT;
+  const { timeout = context.getDefaultTimeout?.() ?? usual, timeoutBlocks } = options;
   for (const [name, value] of Object.entries({ timeout, timeoutBlocks })) {
     if (value !== undefined && !(Number.isInteger(value) && value >= 0 && value <= MAX_TIMER)) {
       throw new InvalidArgumentError(`${name} must be a whole number from 0 to ${MAX_TIMER}, not ${quote(value)}.`);

@@ -54,5 +54,7 @@ export async function waitFor(
   request: AgentRequest,
   options: WaitOptions,
 ): Promise<CallbackResult> {
-  return resultOf(context, await context.backend.waitForRequest(request, limitsOf(context, options)));
+  const waited = await context.backend.waitForRequest(request, limitsOf(context, options));
+  context.onWaited?.(waited);
+  return resultOf(context, waited);
 }

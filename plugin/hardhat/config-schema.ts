@@ -5,6 +5,7 @@ import { z } from "zod";
 import { isWebSocketUrl } from "../client/substrate/urls";
 import { assertAssumptions } from "../protocol/assumptions";
 import { CHAIN_ID } from "../protocol/chain";
+import { modelOptionsSchema } from "../testing/models/options";
 import { DEVNET_NETWORK, EMBEDDED_NETWORK, TESTNET_NETWORK } from "./networks";
 
 const schema = z.strictObject({
@@ -16,6 +17,7 @@ const schema = z.strictObject({
     })
     .optional(),
   costReport: z.boolean().optional(),
+  models: modelOptionsSchema.optional(),
   networks: z
     .record(
       z.strictObject({

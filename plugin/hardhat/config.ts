@@ -11,6 +11,7 @@ import {
   DEVNET_SUBSTRATE_URL,
   TESTNET_SUBSTRATE_URL,
 } from "../protocol/chain";
+import type { ModelOptions } from "../testing/models/options";
 import { DEVNET_NETWORK, EMBEDDED_NETWORK, NO_URL, TESTNET_NETWORK } from "./networks";
 
 /** What Hardhat's own settings have no place for. */
@@ -22,6 +23,8 @@ export interface TheseusUserConfig {
   };
   /** Whether `hardhat test` always prints what each consumer's callbacks cost, as under `--cost-report`. */
   costReport?: boolean;
+  /** The defaults of `hre.theseus.model()`, and the settings of `--models`. */
+  models?: ModelOptions;
   /** By network name. A name that Hardhat's `networks` lacks makes a Theseus network with no Ethereum URL. */
   networks?: Record<string, SubstrateConfig>;
 }
@@ -40,6 +43,7 @@ export interface SubstrateConfig {
 export interface TheseusConfig {
   embedded: ChainOptions;
   costReport: boolean;
+  models: ModelOptions;
   networks: Record<string, SubstrateConfig | undefined>;
 }
 
@@ -57,9 +61,9 @@ export function resolveTheseusConfig(config: HardhatConfig, userConfig: Readonly
     const { validateTheseusConfig } = require("./config-schema") as typeof import("./config-schema");
     validateTheseusConfig(userConfig);
   }
-  const { embedded, costReport = false, networks = {} } = userConfig.theseus ?? {};
+  const { embedded, costReport = false, models = {}, networks = {} } = userConfig.theseus ?? {};
   const { accounts, ...chainOptions } = embedded ?? {};
-  config.theseus = { embedded: chainOptions, costReport, networks: {} };
+  config.theseus = { embedded: chainOptions, costReport, models, networks: {} };
   config.defaultNetwork = userConfig.defaultNetwork ?? EMBEDDED_NETWORK;
 
   for (const name of Object.keys({ ...BUILT_IN_NETWORKS, ...networks })) {

@@ -7,7 +7,7 @@ import type { Session } from "./session";
 import { wrapViem } from "./viem";
 
 /** Room for a few transactions and a whole wait of 5 minutes, so that a stuck test fails with the wait's reason. */
-const LIVE_TEST_TIMEOUT = 600_000;
+export const LIVE_TEST_TIMEOUT = 600_000;
 
 // By network, since each task is given its own proxy of the environment.
 const sessions = new WeakMap<Network, Session>();

@@ -70,6 +70,6 @@ function keyFrom(secretUri: string, source: string): GetKey {
 }
 
 /** The environment wins, as it does for Hardhat's own vars. A blank value, as CI gives for no secret, is none. */
-function readVariable(name: string): string | undefined {
+export function readVariable(name: string): string | undefined {
   return process.env[name]?.trim() || (vars.has(name) && vars.get(name).trim()) || undefined;
 }

@@ -9,14 +9,33 @@ import { assertAssumptions, type Assumptions } from "../protocol/assumptions";
 import { CHAIN_ID, DEVNET_SUBSTRATE_URL } from "../protocol/chain";
 import { TheseusError } from "../protocol/errors";
 import { quote } from "../protocol/terminal-text";
+import { chosenMode, mayAskModels, type ModelMode, withModeFlag } from "../testing/models/mode";
+import { toScript } from "../testing/responder";
 import { chainOptionsOf } from "./chain-options";
+import { modelsOf } from "./models";
 import { DEVNET_NETWORK, isTheseusNetwork } from "./networks";
 
 const MAX_PORT = 65_535;
 const MIN_BLOCK_TIME = 0.01;
 const MAX_BLOCK_TIME = 86_400;
-const THESEUS_FLAGS = ["substratePort", "noEthRpc", "blockTime", "allowOrigin", "assume", "strict", "shuffle"] as const;
+const THESEUS_FLAGS = [
+  "substratePort",
+  "noEthRpc",
+  "blockTime",
+  "allowOrigin",
+  "assume",
+  "strict",
+  "shuffle",
+  "models",
+] as const;
 const STOP_SIGNALS = ["SIGINT", "SIGTERM"] as const;
+
+const WHO_ANSWERS: Record<ModelMode | "none", string> = {
+  none: "No model is asked: an agent with no responder gives a placeholder.",
+  replay: "No model is asked: an agent with no responder replays its recordings.",
+  record: "An agent with no responder asks a real model for whatever is not yet recorded.",
+  live: "An agent with no responder asks a real model.",
+};
 
 export interface NodeArguments {
   hostname?: string;
@@ -30,16 +49,20 @@ export interface NodeArguments {
   assume?: string;
   strict: boolean;
   shuffle?: number;
+  models?: string;
 }
 
 /** Serves until the process is told to stop. */
 export async function serveNode(args: NodeArguments, hre: HardhatRuntimeEnvironment): Promise<void> {
-  let node: RunningNode;
   try {
-    node = await startNode(readOptions(args, hre));
+    await withModeFlag(args.models, () => serve(args, hre));
   } catch (error) {
     throw error instanceof TheseusError ? refusal(error.message) : error;
   }
+}
+
+async function serve(args: NodeArguments, hre: HardhatRuntimeEnvironment): Promise<void> {
+  const node = await startNode(readOptions(args, hre));
   const stopped = untilStopped();
   console.log(bannerOf(node, args));
   await stopped;
@@ -80,6 +103,7 @@ function readOptions(args: NodeArguments, hre: HardhatRuntimeEnvironment): NodeO
     strict: args.strict,
     shuffleSeed: args.shuffle,
     chain: { ...embedded, assumptions: { ...embedded.assumptions, ...readAssumptions(args.assume) } },
+    unscripted: chosenMode() && toScript(modelsOf(hre).unattendedResponder()).rest,
     log: (line) => console.log(line),
   };
 }
@@ -109,9 +133,9 @@ function assertWithin(flag: string, value: number, least: number, most: number):
 }
 
 function bannerOf({ ethUrl, substrateUrl }: RunningNode, { hostname, blockTime }: NodeArguments): string {
-  const exposure = `Warning: anyone who can reach ${hostname} can use this node and its accounts.`;
+  const exposure = `Warning: anyone who can reach ${hostname} can use this node${mayAskModels() ? ", your model's key" : ""} and its accounts.`;
   return [
-    `Simulated Theseus chain ${CHAIN_ID}. No model is asked: an agent with no responder gives a placeholder.`,
+    `Simulated Theseus chain ${CHAIN_ID}. ${WHO_ANSWERS[chosenMode() ?? "none"]}`,
     `Ethereum RPC   ${ethUrl ?? "closed"}`,
     `Substrate RPC  ${substrateUrl}`,
     `Blocks         ${blockTime === undefined ? "one for each transaction" : `every ${blockTime} s`}`,

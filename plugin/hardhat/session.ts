@@ -5,9 +5,12 @@ import { CHAIN_ID } from "../protocol/chain";
 import { TheseusError } from "../protocol/errors";
 import type { Connection } from "../testing/connection";
 import { createHelpers, type TheseusHelpers } from "../testing/helpers";
+import type { Models } from "../testing/models";
+import { mayAskModels, MODEL_RUN_TIMEOUT } from "../testing/models/mode";
 import { loadCatalog } from "./catalog";
 import { DeploymentPreparer } from "./deployments";
 import type { Link } from "./link";
+import { modelsOf } from "./models";
 import { EMBEDDED_NETWORK, isTheseusNetwork } from "./networks";
 
 /** This process's link to the selected Theseus network. Opening one dials nothing. */
@@ -15,6 +18,7 @@ export interface Session extends Pick<Link, "hasEthereumRpc"> {
   /** What the client's actions take. `getSubstrate()` reaches any pallet by name. */
   connection: Connection;
   helpers: TheseusHelpers;
+  models: Models;
   /** Present when the chain runs in this process. */
   chain?: EmbeddedChain;
   /** Gives the provider to use, given the one that Hardhat made for the network's URL. */
@@ -25,14 +29,18 @@ export class UnsupportedNetworkError extends TheseusError {}
 
 export function openSession(hre: HardhatRuntimeEnvironment): Session {
   const link = linkTo(hre);
+  const models = modelsOf(hre);
   const connection: Connection = Object.assign(link, {
     getErrorAbi: async () => (await loadCatalog(hre.artifacts)).errorAbi,
     getContracts: async () => (await loadCatalog(hre.artifacts)).known,
     warn: warnOnce(),
+    getDefaultTimeout: () => (mayAskModels() ? MODEL_RUN_TIMEOUT : undefined),
+    onWaited: models.observe.bind(models),
   });
   return {
     connection,
-    helpers: createHelpers(connection, hre.config.paths.root, hre.viem),
+    helpers: createHelpers(connection, hre.config.paths.root, hre.viem, models),
+    models,
     chain: link.chain,
     hasEthereumRpc: link.hasEthereumRpc,
     serve: (http) => new DeploymentPreparer(link.serve(http), hre, link),

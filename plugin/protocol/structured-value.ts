@@ -68,8 +68,13 @@ export function encodeWrappedOutput(bytes: Uint8Array): Uint8Array {
 
 /** An agent's answer as text, whether it came as bare UTF-8 or wrapped. Bytes that are not UTF-8 become U+FFFD. */
 export function decodeAgentOutput(output: Hex | Uint8Array): string {
+  return lenientUtf8.decode(unwrapAgentOutput(output));
+}
+
+/** The bytes of an agent's answer, whether it came bare or wrapped. */
+export function unwrapAgentOutput(output: Hex | Uint8Array): Uint8Array {
   const bytes = toBytes(output, "output");
-  return lenientUtf8.decode(unwrapString(bytes) ?? bytes);
+  return unwrapString(bytes) ?? bytes;
 }
 
 /** Works back from the bytes that are there, so a claimed length is never trusted and only its shortest form matches. */

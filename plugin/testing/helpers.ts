@@ -11,6 +11,8 @@ import type { ViemClients } from "./accounts";
 import { type Connection, simulationFor } from "./connection";
 import { type CallbackEstimate, estimateCallback } from "./estimate-callback";
 import { inject } from "./inject";
+import type { ModelResponder, Models } from "./models";
+import type { ModelOptions } from "./models/options";
 import { createPrecompileHelpers, type PrecompileHelpers } from "./precompile-helpers";
 import { type Reply, toEnding } from "./responder";
 import { registerTestAgent, type TestAgent, type TestAgentOptions } from "./test-agent";
@@ -22,6 +24,15 @@ export interface TheseusHelpers extends Omit<TheseusActions, "registerAgent">, P
 
   /** Behaviours to pass as a responder: a failed run, a delay, a sequence and so on. */
   readonly inject: typeof inject;
+
+  /**
+   * A responder that replays what a real model said. Under `--models record` it first asks the model for whatever is
+   * not yet recorded, and under `--models live` it always asks. Without one of those, nothing reaches the network.
+   *
+   * @example
+   * const judge = await hre.theseus.registerAgent("agents/judge", { respond: hre.theseus.model() });
+   */
+  model(options?: ModelOptions): ModelResponder;
 
   /**
    * Registers an agent from its directory, relative to the project's root, or inline. Registering an identical agent
@@ -48,7 +59,12 @@ export interface TheseusHelpers extends Omit<TheseusActions, "registerAgent">, P
   assume(changes: Partial<Assumptions>): Promise<void>;
 }
 
-export function createHelpers(connection: Connection, projectRoot: string, viem: ViemClients): TheseusHelpers {
+export function createHelpers(
+  connection: Connection,
+  projectRoot: string,
+  viem: ViemClients,
+  models: Models,
+): TheseusHelpers {
   return {
     ...bindActions(connection),
     ...createPrecompileHelpers(connection, viem),
@@ -56,12 +72,12 @@ export function createHelpers(connection: Connection, projectRoot: string, viem:
       return connection.isSimulated;
     },
     inject,
-    registerAgent: async (agent, options) =>
-      registerTestAgent(
-        connection,
-        typeof agent === "string" ? readAgent(resolve(projectRoot, agent)) : agent,
-        options,
-      ),
+    model: (options) => models.responder(options),
+    async registerAgent(agent, options) {
+      const source = typeof agent === "string" ? readAgent(resolve(projectRoot, agent)) : agent;
+      const registered = await registerTestAgent(connection, source, options);
+      return connection.isSimulated ? registered : models.followResponders(registered, source, options?.respond);
+    },
     getPendingRequests: async () => simulationFor(connection, "getPendingRequests").getPendingRequests(),
     async answerRequest(requestId, reply) {
       await simulationFor(connection, "answerRequest").endRequest(requestId, toEnding(reply));

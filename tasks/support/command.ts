@@ -17,6 +17,7 @@ export interface CommonArguments {
   json: boolean;
   fresh?: boolean;
   yes?: boolean;
+  models?: string;
 }
 
 /** One run of a task on the selected network. Nothing is loaded or dialled until it is used. */

@@ -1,6 +1,7 @@
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
 import { asPluginError } from "../../plugin/hardhat/compile/plugin-error";
+import { withModeFlag } from "../../plugin/testing/models/mode";
 import { Command, type CommonArguments } from "./command";
 import { type Report, toJson } from "./report";
 
@@ -14,7 +15,7 @@ export async function run<Arguments extends CommonArguments>(
 ): Promise<object | undefined> {
   const command = new Command(hre, args);
   try {
-    const report = await task(args, command);
+    const report = await withModeFlag(args.models, () => task(args, command));
     if (report !== undefined) await print(args.json ? toJson(report.data, 2) : report.text);
     if (report?.failed) process.exitCode = 1;
     command.journals.close();

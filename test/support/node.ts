@@ -29,8 +29,12 @@ export async function startTestNode(options: Partial<NodeOptions> = {}): Promise
 }
 
 /** `hardhat node` in another process, on free ports, with the built plugin. It takes the task's other flags. */
-export async function spawnNode(...flags: string[]): Promise<ChildNode> {
-  const project = new Project();
+export function spawnNode(...flags: string[]): Promise<ChildNode> {
+  return spawnNodeIn(new Project(), ...flags);
+}
+
+/** As `spawnNode`, in a given project, which is removed when the node ends. */
+export async function spawnNodeIn(project: Project, ...flags: string[]): Promise<ChildNode> {
   const args = project.hardhatArgs("node", "--port", "0", "--substrate-port", "0", ...flags);
   const child = spawn(process.execPath, args, { cwd: project.root, env: project.env });
   const exited = once(child, "close").finally(() => project.remove());

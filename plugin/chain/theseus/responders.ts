@@ -11,8 +11,6 @@ import type { Agent } from "./agents";
 import type { Run } from "./runs";
 import type { Toolbox } from "./tools/toolbox";
 
-const DEFAULT_MODEL_ID = modelIdFromTag(DEFAULT_MODEL);
-
 /** One call of a responder. It either has the turn, or is paused on a round of tool calls. */
 interface Session {
   run: Run;
@@ -142,7 +140,8 @@ export class Responders {
   private describe(agent: Agent): RunDefinition {
     const { name, systemPrompt, skills, account } = agent;
     const named = this.runtime.scripts.equipmentOf(account).model;
-    const model = named ?? (modelIdsOf(agent)[0] === DEFAULT_MODEL_ID ? DEFAULT_MODEL : undefined);
+    // An update may have changed the model since it was named.
+    const model = [named ?? DEFAULT_MODEL, DEFAULT_MODEL].find((tag) => modelIdFromTag(tag) === modelIdsOf(agent)[0]);
     return { name, systemPrompt, model, skills: skills.map((skill) => structuredClone(skill)) };
   }
 }

@@ -5,6 +5,8 @@ import type { Agent } from "./agents";
 
 /** What each agent will do, in place of a model. It is state, so a snapshot rewinds a sequence too. */
 export class Scripts {
+  /** For an agent with no script. It is no part of the state, so it outlasts a reset. */
+  fallback: Step = { kind: "answer", output: Buffer.from(PLACEHOLDER_ANSWER) };
   private readonly scripts: Table<AccountId, { script: Script; taken: number }>;
   private readonly equipment: Table<AccountId, Equipment>;
 
@@ -28,7 +30,7 @@ export class Scripts {
 
   takeStep(agent: Agent): Step {
     const entry = this.scripts.get(agent.account);
-    if (entry === undefined) return { kind: "answer", output: Buffer.from(PLACEHOLDER_ANSWER) };
+    if (entry === undefined) return this.fallback;
     const { script, taken } = entry;
     if (taken >= script.steps.length) return script.rest;
     this.scripts.set(agent.account, { script, taken: taken + 1 });

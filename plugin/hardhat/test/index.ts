@@ -1,6 +1,9 @@
 import { TASK_TEST, TASK_TEST_RUN_MOCHA_TESTS } from "hardhat/builtin-tasks/task-names";
 import { extendEnvironment, subtask, task } from "hardhat/config";
 
+import { mayAskModels, withModeFlag } from "../../testing/models/mode";
+import { asPluginError } from "../compile/plugin-error";
+import { LIVE_TEST_TIMEOUT } from "../environment";
 import { inheritAssumptions } from "./inherited-assumptions";
 
 export interface TestArguments {
@@ -23,6 +26,15 @@ task(TASK_TEST)
     const { testUnderAssumptions } = require("./assumptions") as typeof import("./assumptions");
     return testUnderAssumptions(hre, args.assumptions, args, runSuper);
   });
+
+task(TASK_TEST)
+  .addOptionalParam("models", "How hre.theseus.model() answers: replay, the default; record; or live")
+  .setAction(({ models }: { models?: string }, hre, runSuper) =>
+    withModeFlag(models, async () => {
+      if (mayAskModels()) hre.config.mocha.timeout = hre.userConfig.mocha?.timeout ?? LIVE_TEST_TIMEOUT;
+      return runSuper();
+    }).catch((error: unknown) => Promise.reject(asPluginError(error))),
+  );
 
 subtask(TASK_TEST_RUN_MOCHA_TESTS).setAction(async ({ parallel }: { parallel: boolean }, hre, runSuper) => {
   if (!hre.config.theseus.costReport) return runSuper();

@@ -1,5 +1,5 @@
 import { CHAIN_ID } from "../../../protocol/chain";
-import type { NodeInfo } from "../../../protocol/simulation";
+import type { NodeInfo, Step } from "../../../protocol/simulation";
 import { printable } from "../../../protocol/terminal-text";
 import { type ChainOptions, EmbeddedChain } from "../../chain";
 import { SubstrateChain } from "../substrate/substrate-chain";
@@ -29,6 +29,8 @@ export interface NodeOptions {
   /** Renumbers the metadata's pallets, calls and events. */
   shuffleSeed?: number;
   chain?: ChainOptions;
+  /** What an agent with no responder does. Default: it gives a placeholder. */
+  unscripted?: Step;
   /** Given a line for each request, answer, callback, refusal and fault. Its text is safe to print. */
   log?: (line: string) => void;
 }
@@ -57,6 +59,7 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   const substrate = new SubstrateChain(chain, { shuffleSeed, hideInventedEvents: strict, onFault });
   const finisher = new RunFinisher(chain, onFault);
   chain.miner.responderGraceMs = RESPONDER_GRACE_MS;
+  if (options.unscripted !== undefined) chain.runtime.scripts.fallback = options.unscripted;
   if (log !== undefined) logActivity(chain, log);
 
   const keepTime = (): void => {
