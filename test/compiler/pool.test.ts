@@ -1,10 +1,10 @@
 import { expect } from "chai";
 import { spawn } from "node:child_process";
 import fs from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
 
 import { CompilerCrashedError, CompilerUnavailableError } from "../../plugin/compiler";
 import { Pool } from "../../plugin/compiler/pool";
+import { isRunning, until } from "../support/processes";
 import { Project } from "../support/project";
 
 /** Stands in for soljson: its input says what to do. */
@@ -16,20 +16,6 @@ const SOLJSON = `
   };
   exports.cwrap = () => (input) => actions[input]?.() ?? String(process.pid);
 `;
-
-async function until(condition: () => boolean) {
-  while (!condition()) await sleep(20);
-}
-
-function isRunning(pid: number) {
-  try {
-    // Without an init process to reap it, an orphan stays behind as a zombie.
-    if (fs.existsSync("/proc/self")) return !/\) Z /.test(fs.readFileSync(`/proc/${pid}/stat`, "utf8"));
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
-}
 
 describe("Pool", function () {
   this.timeout(30_000);
