@@ -1,3 +1,4 @@
+import { HardhatPluginError } from "hardhat/plugins";
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
@@ -28,6 +29,7 @@ export async function runDeployTask(
   args: DeployArguments,
   run: (args: DeployArguments) => Promise<unknown>,
 ): Promise<unknown> {
+  assertEthereumRpc(hre);
   if (!sessionOf(hre).connection.isSimulated) return run(args);
   const unset = CONFIRMATIONS.filter((name) => process.env[name] === undefined);
   for (const name of unset) process.env[name] = "true";
@@ -40,10 +42,21 @@ export async function runDeployTask(
 
 /** `hre.ignition`. */
 export function wrapHelper(hre: HardhatRuntimeEnvironment, stock: IgnitionHelper): IgnitionHelper {
+  assertEthereumRpc(hre);
   if (!sessionOf(hre).connection.isSimulated) return stock;
   const deploy: IgnitionHelper["deploy"] = (module, options = {}) =>
     deploySimulated(hre, options, (adapted) => stock.deploy(module, adapted));
   return new Proxy(stock, { get: (_, name) => (name === "deploy" ? deploy : Reflect.get(stock, name)) });
+}
+
+/** Ignition expects each send to take one nonce, and a deployment by extrinsic takes two. It would stop half way. */
+function assertEthereumRpc(hre: HardhatRuntimeEnvironment): void {
+  if (sessionOf(hre).hasEthereumRpc()) return;
+  throw new HardhatPluginError(
+    "hardhat-theseus",
+    `Ignition needs an Ethereum URL, and ${hre.network.name} has none. Nothing was sent. ` +
+      "Give the network a url, or deploy with hre.viem or `npx hardhat theseus deploy`.",
+  );
 }
 
 /**

@@ -59,6 +59,7 @@ describe("Ethereum RPC over Substrate RPC", () => {
       [{ data: "0x6080604052" }, /not PolkaVM code/],
       [{ data: bytecode.slice(0, 200) }, /CodeRejected/],
       [{ to: PAYEE, chainId: "0x1" }, /chain id is 1/],
+      [{ to: PAYEE, nonce: "0x0" }, /Nonce too low/],
       [{ to: PAYEE, from: PAYEE }, /No Substrate key here can sign as/],
       [{ to: "0x1234" }, /address/],
       [{ to: PAYEE, value: "lots" }, /value/],

@@ -10,6 +10,7 @@ import { privateKeyToAddress } from "viem/accounts";
 
 import { createSigner } from "../../plugin/client/substrate/keys";
 import { PLACEHOLDER_ANSWER } from "../../plugin/protocol/simulation";
+import { Project } from "../support/project";
 import { type RealChain, startRealChain } from "./real-chain";
 import { runHardhat } from "./run-hardhat";
 
@@ -55,6 +56,17 @@ describe("a Hardhat script on a real chain", function () {
     const { status, stderr } = await runHardhat(SCRIPT, substrateOnly());
     expect(stderr).to.contain(`resolc: { version: "${resolc.version}" }`);
     expect([status, await real.chain.getBlockNumber()]).to.deep.equal([1, before]);
+  });
+
+  it("refuses Ignition with no Ethereum URL, before it sends anything", async () => {
+    const project = new Project({
+      "hardhat.config.js": `require("hardhat-theseus"); require("@nomicfoundation/hardhat-ignition-viem");
+        module.exports = ${JSON.stringify(substrateOnly())};`,
+    });
+    const run = project.hardhat("ignition", "deploy", "Module.js", "--network", "real");
+    const { status, stderr } = await run.finally(() => project.remove());
+    expect(stderr).to.contain("Ignition needs an Ethereum URL, and real has none");
+    expect(status).to.equal(1);
   });
 
   it("signs nothing for an Ethereum URL of another chain", async () => {

@@ -14,7 +14,7 @@ import { INVALID_PARAMS, ProviderRpcError, returnedBy } from "./errors";
 const BLOB_MAGIC = "0x50564d00";
 const BLOB_HEADER_BYTES = 13;
 
-/** Gas, fees and the nonce have no meaning for an extrinsic, and are not read. */
+/** Gas and fees have no meaning for an extrinsic, and are not read. */
 export interface TransactionRequest {
   from?: Address;
   to?: Address | null;
@@ -22,6 +22,7 @@ export interface TransactionRequest {
   data?: Hex;
   input?: Hex;
   chainId?: Hex;
+  nonce?: Hex | null;
 }
 
 export async function simulate(
@@ -37,12 +38,13 @@ export async function simulate(
 export async function sendTransaction(
   accounts: Accounts,
   transaction: TransactionRequest,
-  rehearsalOptions: CallOptions,
+  rehearsalOptions: CallOptions = {},
 ): Promise<Hex> {
   const chainId = BigInt(transaction.chainId ?? CHAIN_ID);
   if (chainId !== BigInt(CHAIN_ID)) throw new WrongChainError(chainId);
   const signer = await accounts.get(transaction.from);
   const execution = await toExecution(signer, (await signer.getSigner()).id, transaction);
+  if (transaction.nonce) await assertUnused(signer, BigInt(transaction.nonce));
   await accounts.map(signer);
   // Value sent to the address of an unmapped account would land in another account.
   const recipient = "to" in execution && execution.value > 0n ? await accounts.find(execution.to) : undefined;
@@ -60,6 +62,16 @@ export async function sendTransaction(
     ? signer.send("Revive", "call", { ...terms, dest: execution.to })
     : signer.send("Revive", "instantiate_with_code", { ...terms, code: execution.code }));
   return hash;
+}
+
+/** The extrinsic takes the next nonce, whatever is given. But a send that is repeated by its nonce must not pay twice. */
+async function assertUnused(signer: Substrate, nonce: bigint): Promise<void> {
+  const next = (await signer.request("system_accountNextIndex", [(await signer.getSigner()).ss58])) as number;
+  if (nonce >= next) return;
+  throw new ProviderRpcError(
+    INVALID_PARAMS,
+    `Nonce too low: ${nonce} is used, and the next is ${next}. For a new transaction, leave the nonce out.`,
+  );
 }
 
 async function toExecution(

@@ -41,6 +41,7 @@ const transaction = having({
   value: quantity,
   data: bytes,
   input: bytes,
+  nonce: quantity,
   chainId: quantity,
 });
 
