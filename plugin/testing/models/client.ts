@@ -56,7 +56,7 @@ export class ModelClient {
         messages: [{ role: "user", content: prompt }, ...turns.flatMap((turn, at) => this.messagesOf(turn, at))],
         tools: Object.fromEntries(offered),
         maxOutputTokens,
-        timeout: MODEL_RUN_TIMEOUT,
+        abortSignal: AbortSignal.timeout(MODEL_RUN_TIMEOUT),
       })
       .catch((error: unknown) => Promise.reject(explainFailure(error, this.model, this.endpoint)));
     if (reply.finishReason === "length") {

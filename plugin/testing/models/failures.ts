@@ -18,7 +18,8 @@ export function explainFailure(thrown: unknown, model: string, endpoint: Endpoin
   const fail = (why: string): ModelRequestError =>
     new ModelRequestError(`Asking ${quote(model)} at ${baseUrl.host} failed${tries}: ${why}`, status);
 
-  if (name === "TimeoutError") return fail(`it gave no reply in ${MODEL_RUN_TIMEOUT / 1000} s. Try again.`);
+  if (name === "TimeoutError" || name === "AbortError")
+    return fail(`it gave no reply in ${MODEL_RUN_TIMEOUT / 1000} s. Try again.`);
   if (name === "AI_InvalidResponseDataError" || (status !== undefined && status < 300)) {
     return fail(`its reply is not one of the ${endpoint.provider} API. Check baseUrl and provider.`);
   }

@@ -96,10 +96,10 @@ export class Recordings {
     const absence = `Nothing is recorded for the agent ${quote(this.subject.agent.name)} and the prompt ${quote(this.subject.prompt)}.`;
     const nearest = this.nearestTo(file);
     if (nearest === undefined) return new RecordingMissingError(`${absence} ${remedy}`, file);
-    const mismatch = `${showPath(nearest.file)} was made for ${this.differenceFrom(nearest.recording)}.`;
+    const [path, mismatch] = [showPath(nearest.file), `was made for ${this.differenceFrom(nearest.recording)}.`];
     return nearest.recording.prompt === this.subject.prompt
-      ? new RecordingStaleError(`The recording ${mismatch} ${remedy}`, file)
-      : new RecordingMissingError(`${absence} The nearest recording, ${mismatch} ${remedy}`, file);
+      ? new RecordingStaleError(`The recording ${path} ${mismatch} ${remedy}`, file)
+      : new RecordingMissingError(`${absence} The nearest recording, ${path}, ${mismatch} ${remedy}`, file);
   }
 
   private open(turns: readonly Turn[]): Place {

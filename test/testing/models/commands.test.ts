@@ -1,5 +1,6 @@
 import { expect } from "chai";
 import fs from "node:fs";
+import { setTimeout } from "node:timers/promises";
 
 import { spawnNodeIn, startTestNode } from "../../support/node";
 import { Project } from "../../support/project";
@@ -109,10 +110,12 @@ describe("models, from the command line", function () {
     try {
       project.env.NODE_URL = node.substrateUrl;
       await succeed("theseus", "register", "agents/judge", "--network", "node");
-      server.script("YES", { status: 401 });
+      // Slower than the node's patience with a responder that nobody waits for.
+      server.play = () => setTimeout(500, "YES");
       expect(await askBy("request", "--network", "node")).to.equal("YES");
       expect(server.requests[0]).to.include({ model: "gpt-5.1" });
 
+      server.script({ status: 401 });
       const { status, output } = await project.hardhat("theseus", "call", ...QUESTION, "--network", "node");
       expect(output).to.contain("refused the key in TEST_MODEL_KEY");
       expect(status).to.equal(1);
