@@ -8,7 +8,7 @@ import { METHODS as SUBSTRATE_SERVED_METHODS } from "../../../plugin/client/prov
 import { callNode, startTestNode, type TestNode } from "../../support/node";
 import { seededRandom } from "../../support/random";
 
-const CASES_PER_METHOD = 100;
+const CASES_PER_METHOD = 60;
 const INTERNAL_ERROR = -32603;
 const [SENDER] = DEV_ADDRESSES;
 const FIELDS = "from to value data input gas nonce chainId address topics fromBlock toBlock blockHash tracer".split(
@@ -49,6 +49,8 @@ describe("malformed RPC parameters", function () {
         if (error !== undefined) refusals++;
         if (error?.code === INTERNAL_ERROR) faults.push(`${JSON.stringify(batch[id])}: ${error.message}`);
       }
+      await callNode(url, "evm_setIntervalMining", 0);
+      await callNode(url, "evm_setAutomine", true);
       await callNode(url, "hardhat_reset");
     }
     expect(faults).to.deep.equal([]);

@@ -62,14 +62,10 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   if (options.unscripted !== undefined) chain.runtime.scripts.fallback = options.unscripted;
   if (log !== undefined) logActivity(chain, log);
 
-  const keepTime = (): void => {
-    if (blockTime === undefined || chain.runtime.blocks.head > 0) return;
+  if (blockTime !== undefined) {
     chain.miner.isAutomining = false;
     chain.miner.mineEvery(blockTime * 1000);
-  };
-  keepTime();
-  // `hardhat_reset` turns automining back on.
-  chain.on("rewind", keepTime);
+  }
 
   const urls = { ethUrl: undefined as string | undefined, substrateUrl: "" };
   const info = (): NodeInfo => ({ simulated: true, chainId: CHAIN_ID, blockTime, ...urls });
@@ -93,8 +89,9 @@ export async function startNode(options: NodeOptions): Promise<RunningNode> {
   async function close(): Promise<void> {
     finisher.stop();
     await Promise.all(listeners.map((listener) => listener.close()));
-    // This stops the clock and ends the waits that are still open.
-    chain.removeListener("rewind", keepTime).reset();
+    chain.miner.mineEvery(0);
+    // This ends the waits that are still open.
+    chain.reset();
   }
 
   try {
