@@ -16,7 +16,7 @@ import { toPolkaVmArtifact } from "./artifact";
 import { checkResolcConfig } from "./config";
 import { linkOnDeploy } from "./linking-provider";
 import { asPluginError } from "./plugin-error";
-import { otherArtifactsPath, selectGeneratedTypes, usePolkaVmPaths } from "./paths";
+import { otherArtifactsPath, renewTypeChain, selectGeneratedTypes, usePolkaVmPaths } from "./paths";
 import type { PolkaVmCompilation } from "./polkavm";
 
 export type { PolkaVmArtifact } from "./artifact";
@@ -44,7 +44,6 @@ async function startCompilation(
 }
 
 subtask(TASK_COMPILE_SOLIDITY, async (args: { force: boolean; quiet: boolean; concurrency: number }, hre, runSuper) => {
-  await selectGeneratedTypes(hre);
   try {
     if (!isTheseusNetwork(hre.network.config)) {
       (require("./evm-target") as typeof import("./evm-target")).assertEvmIsMeant(hre);
@@ -61,6 +60,12 @@ subtask(TASK_COMPILE_SOLIDITY, async (args: { force: boolean; quiet: boolean; co
   } finally {
     compilation = undefined;
   }
+});
+
+subtask(TASK_COMPILE_SOLIDITY, async (args, hre, runSuper) => {
+  const hasSwitchedBack = await selectGeneratedTypes(hre);
+  await runSuper(args);
+  if (hasSwitchedBack) await renewTypeChain(hre);
 });
 
 // A native resolc builds a child together with all its parents, so it has to see every file. The cache skips the rest.

@@ -32,15 +32,23 @@ export function otherArtifactsPath({ config, network }: HardhatRuntimeEnvironmen
 
 /**
  * hardhat-viem declares global types beside the artifacts. Two sets would conflict, and a stale one would shadow a
- * fresh one, so only the target being compiled keeps its declarations where TypeScript sees them.
+ * fresh one, so only the target being compiled keeps its declarations where TypeScript sees them. Returns whether
+ * this is a return from the other target.
  */
-export async function selectGeneratedTypes(hre: HardhatRuntimeEnvironment): Promise<void> {
-  await renameAll(hre.config.paths.artifacts, `.d.ts${SHELVED_SUFFIX}`, ".d.ts");
+export async function selectGeneratedTypes(hre: HardhatRuntimeEnvironment): Promise<boolean> {
+  const restored = await renameAll(hre.config.paths.artifacts, `.d.ts${SHELVED_SUFFIX}`, ".d.ts");
   await renameAll(otherArtifactsPath(hre), ".d.ts", `.d.ts${SHELVED_SUFFIX}`);
+  return restored > 0;
 }
 
-async function renameAll(directory: string, from: string, to: string): Promise<void> {
-  if (!existsSync(directory)) return;
+/** TypeChain's factories hold bytecode, in one folder for both targets, and it renews only what was compiled. */
+export async function renewTypeChain({ config, run, tasks }: HardhatRuntimeEnvironment): Promise<void> {
+  const { typechain } = config as { typechain?: { dontOverrideCompile?: boolean } };
+  if ("typechain" in tasks && !typechain?.dontOverrideCompile) await run("typechain");
+}
+
+async function renameAll(directory: string, from: string, to: string): Promise<number> {
+  if (!existsSync(directory)) return 0;
   const names = (await readdir(directory, { recursive: true })).filter((name) => name.endsWith(from));
   await Promise.all(
     names.map((name) =>
@@ -50,4 +58,5 @@ async function renameAll(directory: string, from: string, to: string): Promise<v
       }),
     ),
   );
+  return names.length;
 }

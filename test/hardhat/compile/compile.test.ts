@@ -110,6 +110,15 @@ describe("hardhat compile", function () {
     expect(status, output).to.equal(0);
   });
 
+  it("has TypeChain renew its factories when the target changes, and only then", async () => {
+    const standIn = `require("hardhat/config").task("typechain", async () => console.log("renewed"));`;
+    project.write({ "typechain.config.ts": `${standIn}\n${project.read("hardhat.config.ts")}` });
+    const compile = async () =>
+      (await project.hardhat("compile", "--config", "typechain.config.ts", "--network", "hardhat")).output;
+    expect(await compile()).to.contain("renewed");
+    expect(await compile()).to.equal("Nothing to compile\n");
+  });
+
   it("shows solc's errors as Hardhat does", async () => {
     project.write({ "contracts/Bad.sol": solidity(`contract Bad { uint x = "text"; }`) });
     const { status, stderr } = await project.hardhat("compile");
