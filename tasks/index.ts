@@ -97,8 +97,7 @@ declare(
   waits,
   sends,
   usesModels,
-) //
-  .addOptionalParam("value", `What to give the agent first. ${AMOUNT}`);
+).addOptionalParam("value", `What to give the agent first. ${AMOUNT}`);
 
 declare("agents", "List the chain's agents").addFlag(
   "mine",
@@ -135,8 +134,10 @@ declare("deploy", "Deploy a contract, and record its address", sends, compiles)
 
 declare("send", "Call a contract's method, and follow any request that it makes", callsMethod, waits, sends, compiles);
 
-declare("read", "Call a contract's method without sending a transaction", callsMethod, compiles) //
-  .addOptionalParam("from", "The address to call as; by default that of your key");
+declare("read", "Call a contract's method without sending a transaction", callsMethod, compiles).addOptionalParam(
+  "from",
+  "The address to call as; by default that of your key",
+);
 
 declare("account", "Show your Substrate and Ethereum accounts");
 
@@ -145,7 +146,9 @@ declare("fund", "Move THE between your two accounts, or to an agent", sends)
   .addOptionalParam("to", "ethereum or substrate: which of your accounts is paid by the other")
   .addOptionalParam("agent", `Paid by the Substrate key. ${AGENT}`);
 
-theseus
-  .task("size", "Show each contract's PolkaVM code against the chain's limits")
-  .addFlag("json", "Print JSON")
-  .setAction((args, hre) => (require("./size") as typeof import("./size")).size(args, hre));
+declare("doctor", "Check the compiler, the node, your keys and their funds", sends, confirms)
+  .addFlag("probe", "Also deploy a probe, and report what the chain does for each of the kit's assumptions")
+  .addOptionalParam("endowment", `Of each of the probe's two agents, by default 5 THE. ${AMOUNT}`)
+  .addOptionalParam("timeout", "Seconds to wait for each round of the probe's runs", undefined, types.float);
+
+declare("size", "Show each contract's PolkaVM code against the chain's limits");

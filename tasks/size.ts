@@ -1,10 +1,11 @@
 import { TASK_COMPILE } from "hardhat/builtin-tasks/task-names";
-import { HardhatPluginError } from "hardhat/plugins";
-import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
 import { CODE_LIMITS, type CodeSize, measureCode, refusalOf } from "../plugin/hardhat/compile/size";
 import { EMBEDDED_NETWORK, isTheseusNetwork } from "../plugin/hardhat/networks";
+import { TheseusError } from "../plugin/protocol/errors";
 import { printable } from "../plugin/protocol/terminal-text";
+import type { Command } from "./support/command";
+import { formatTable, type Report } from "./support/report";
 
 interface ContractSize extends CodeSize {
   contract: string;
@@ -12,10 +13,11 @@ interface ContractSize extends CodeSize {
   refusal?: string;
 }
 
-export async function size({ json }: { json: boolean }, hre: HardhatRuntimeEnvironment): Promise<void> {
+export async function size(_: unknown, { hre }: Command): Promise<Report> {
   if (!isTheseusNetwork(hre.network.config)) {
-    const message = `The network ${hre.network.name} does not run PolkaVM code. Pass --network ${EMBEDDED_NETWORK}.`;
-    throw new HardhatPluginError("hardhat-theseus", message);
+    throw new TheseusError(
+      `The network ${hre.network.name} does not run PolkaVM code. Pass --network ${EMBEDDED_NETWORK}.`,
+    );
   }
   await hre.run(TASK_COMPILE, { quiet: true });
 
@@ -29,23 +31,25 @@ export async function size({ json }: { json: boolean }, hre: HardhatRuntimeEnvir
   }
   contracts.sort((one, other) => other.blobBytes - one.blobBytes);
 
-  if (json) console.log(JSON.stringify({ limits: CODE_LIMITS, contracts, unlinked }, undefined, 2));
-  else print(contracts, unlinked);
-  if (contracts.some(({ refusal }) => refusal !== undefined)) process.exitCode = 1;
+  return {
+    data: { limits: CODE_LIMITS, contracts, unlinked },
+    text: format(contracts, unlinked),
+    failed: contracts.some(({ refusal }) => refusal !== undefined),
+  };
 }
 
-function print(contracts: ContractSize[], unlinked: string[]): void {
+function format(contracts: ContractSize[], unlinked: string[]): string {
   const rows = [...contracts, { contract: "The chain's limit", ...CODE_LIMITS }].map((each) => [
-    printable(each.contract),
-    {
-      "Blob (B)": each.blobBytes,
-      "Static memory (B)": each.staticMemoryBytes,
-      "Interpreter memory (B)": each.interpreterMemoryBytes,
-      "Longest block": each.basicBlockInstructions,
-    },
+    each.contract,
+    each.blobBytes,
+    each.staticMemoryBytes,
+    each.interpreterMemoryBytes,
+    each.basicBlockInstructions,
   ]);
-  console.table(Object.fromEntries(rows));
-  for (const { contract, refusal } of contracts)
-    if (refusal !== undefined) console.log(printable(`${contract}: ${refusal}`));
-  for (const contract of unlinked) console.log(printable(`${contract} has no size until its libraries are linked.`));
+  const notes = [
+    ...contracts.flatMap(({ contract, refusal }) => (refusal === undefined ? [] : `${contract}: ${refusal}`)),
+    ...unlinked.map((contract) => `${contract} has no size until its libraries are linked.`),
+  ];
+  const heading = ["Contract", "Blob (B)", "Static memory (B)", "Interpreter memory (B)", "Longest block"];
+  return [formatTable([heading, ...rows]), ...notes.map((note) => printable(note))].join("\n");
 }

@@ -39,7 +39,7 @@ export async function watch(args: Arguments, command: Command): Promise<undefine
   const abort = (): void => stop.abort();
   process.once("SIGINT", abort);
   // A reader such as `head` may close the pipe.
-  process.stdout.once("error", abort);
+  process.stdout.on("error", abort);
   command.progress(`Watching from block ${fromBlock}`);
   try {
     for await (const block of substrate.followBlocks(fromBlock, stop.signal)) {

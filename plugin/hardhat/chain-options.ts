@@ -5,16 +5,16 @@ import type { ChainOptions } from "../chain";
 import { printable } from "../protocol/terminal-text";
 import type { Address, Hex } from "../protocol/types";
 import { loadCatalog } from "./catalog";
-import { EMBEDDED_NETWORK } from "./networks";
+import { EMBEDDED_NETWORK, stdoutIsTaken } from "./networks";
 
 /** The embedded chain as this project configures it, with what only a Hardhat project can give it. */
-export function chainOptionsOf({ config, artifacts }: HardhatRuntimeEnvironment): ChainOptions {
+export function chainOptionsOf({ config, artifacts, network }: HardhatRuntimeEnvironment): ChainOptions {
   const { accounts } = config.networks[EMBEDDED_NETWORK] as HttpNetworkConfig;
   return {
     ...config.theseus.embedded,
     host: {
       accounts: addressesOf(accounts),
-      onConsoleLog: printConsoleLog,
+      onConsoleLog: (input) => printConsoleLog(input, stdoutIsTaken.has(network) ? console.error : console.log),
       getContracts: async () => (await loadCatalog(artifacts)).known,
     },
   };
@@ -35,7 +35,7 @@ function addressesOf(accounts: HttpNetworkAccountsConfig): Address[] {
   return keys.map((key) => privateKeyToAddress(key as Hex).toLowerCase() as Address);
 }
 
-function printConsoleLog(input: Uint8Array): void {
+function printConsoleLog(input: Uint8Array, print: (line: string) => void): void {
   const { ConsoleLogger } =
     require("hardhat/internal/hardhat-network/stack-traces/consoleLogger") as typeof import("hardhat/internal/hardhat-network/stack-traces/consoleLogger");
   let lines: string[];
@@ -45,5 +45,5 @@ function printConsoleLog(input: Uint8Array): void {
     // On a real chain the address has no code, so nothing sent to it can fail the call.
     return;
   }
-  for (const line of lines) console.log(printable(line, { multiline: true }));
+  for (const line of lines) print(printable(line, { multiline: true }));
 }

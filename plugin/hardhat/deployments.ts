@@ -47,13 +47,19 @@ async function assertTrustedCompiler(hre: HardhatRuntimeEnvironment, catalog: Ca
   const [name] =
     [...catalog.contracts].find(([, { bytecode }]) => bytecode !== "0x" && code.startsWith(bytecode)) ?? [];
   const build = name === undefined ? undefined : await hre.artifacts.getBuildInfo(name);
+  const resolc = (build?.output as { compilers?: { resolc: string } })?.compilers?.resolc;
+  if (name !== undefined && resolc !== undefined) assertTrustedResolc(hre, name, resolc);
+}
+
+/** Refuses `subject`, which is code for a real chain, if its resolc is old and the config does not name it. */
+export function assertTrustedResolc(hre: HardhatRuntimeEnvironment, subject: string, resolc: string): void {
   const { coerce, lt } = require("semver") as typeof import("semver");
-  const version = coerce((build?.output as { compilers?: { resolc: string } })?.compilers?.resolc)?.version;
+  const version = coerce(resolc)?.version;
   if (version === undefined || !lt(version, OLDEST_TRUSTED_RESOLC) || version === hre.userConfig.resolc?.version)
     return;
   throw new OldCompilerError(
-    `${name} was compiled by resolc ${version}, which has miscompilations that ${OLDEST_TRUSTED_RESOLC} fixes, so it was ` +
-      `not deployed to ${hre.network.name}. Install @parity/resolc ${OLDEST_TRUSTED_RESOLC} or later and compile again, ` +
+    `${subject} was compiled by resolc ${version}, which has miscompilations that ${OLDEST_TRUSTED_RESOLC} fixes, so it is ` +
+      `not deployed to a real chain. Install @parity/resolc ${OLDEST_TRUSTED_RESOLC} or later and compile again, ` +
       `or accept the risk with resolc: { version: "${version}" } in the config.`,
   );
 }

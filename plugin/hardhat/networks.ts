@@ -1,4 +1,4 @@
-import type { HardhatRuntimeEnvironment, HttpNetworkConfig, NetworkConfig } from "hardhat/types";
+import type { HardhatRuntimeEnvironment, HttpNetworkConfig, Network, NetworkConfig } from "hardhat/types";
 
 import { isLoopback } from "../client/substrate/urls";
 import { CHAIN_ID } from "../protocol/chain";
@@ -11,6 +11,9 @@ export const TESTNET_NETWORK = "theseus-testnet";
 export function isTheseusNetwork(network: NetworkConfig): boolean {
   return network.chainId === CHAIN_ID;
 }
+
+/** While a task's report has stdout to itself, Solidity's `console.log` on these networks goes to stderr. */
+export const stdoutIsTaken = new WeakSet<Network>();
 
 /** Hardhat wants a URL for every network. This one stands for none, and is never dialled. */
 export const NO_URL = "http://no-url.invalid";

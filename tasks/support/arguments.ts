@@ -56,7 +56,7 @@ export function readProfileChanges({ description, avatar, tags }: ProfileArgumen
   return { description, avatarUri: avatar, tags: tags?.split(",").flatMap((tag) => tag.trim() || []) };
 }
 
-export function readWait({ timeout }: WaitArguments): WaitOptions {
+export function readWait({ timeout }: Pick<WaitArguments, "timeout">): WaitOptions {
   if (timeout === undefined) return {};
   if (timeout > 0 && timeout <= MAX_TIMEOUT_SECONDS) return { timeout: Math.ceil(timeout * 1000) };
   throw new InvalidArgumentError(

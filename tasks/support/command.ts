@@ -13,6 +13,9 @@ import type { Connection } from "../../plugin/testing/connection";
 import { confirm } from "./confirm";
 import { OpenJournals } from "./open-journals";
 
+/** A node finishes runs by itself, only later. So a run that never ends need not fill its chain with blocks. */
+const MAX_MINED_ON_NODE = 50;
+
 export interface CommonArguments {
   json: boolean;
   fresh?: boolean;
@@ -25,7 +28,7 @@ export class Command implements Operator {
   readonly journals: OpenJournals;
   /** Whether the chain starts and ends with this command. */
   readonly isEmbedded: boolean;
-  readonly mineBlock?: () => Promise<void>;
+  private minedBlocks = 0;
 
   constructor(
     readonly hre: HardhatRuntimeEnvironment,
@@ -33,7 +36,6 @@ export class Command implements Operator {
   ) {
     this.isEmbedded = hre.network.name === EMBEDDED_NETWORK;
     this.journals = new OpenJournals(this.isEmbedded ? () => {} : this.progress);
-    if (this.isEmbedded) this.mineBlock = async () => void (await this.ethereum("evm_mine", []));
   }
 
   get client(): Connection {
@@ -74,6 +76,12 @@ export class Command implements Operator {
       require("../../plugin/client/operations/journal") as typeof import("../../plugin/client/operations/journal");
     const { journal: store } = await this.getRecords();
     return this.journals.add(new Journal(store, title, intent, { fresh: this.args.fresh ?? false }));
+  }
+
+  async hurry(): Promise<void> {
+    const isOnDemand = async () =>
+      this.client.isSimulated && this.minedBlocks++ < MAX_MINED_ON_NODE && this.ethereum("hardhat_getAutomine", []);
+    if (this.isEmbedded || (await isOnDemand())) await this.ethereum("evm_mine", []);
   }
 
   progress(message: string): void {

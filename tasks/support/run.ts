@@ -2,6 +2,7 @@ import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
 import { asPluginError } from "../../plugin/hardhat/compile/plugin-error";
 import { withModeFlag } from "../../plugin/testing/models/mode";
+import { stdoutIsTaken } from "../../plugin/hardhat/networks";
 import { Command, type CommonArguments } from "./command";
 import { type Report, toJson } from "./report";
 
@@ -14,6 +15,7 @@ export async function run<Arguments extends CommonArguments>(
   hre: HardhatRuntimeEnvironment,
 ): Promise<object | undefined> {
   const command = new Command(hre, args);
+  stdoutIsTaken.add(hre.network);
   try {
     const report = await withModeFlag(args.models, () => task(args, command));
     if (report !== undefined) await print(args.json ? toJson(report.data, 2) : report.text);
@@ -25,6 +27,8 @@ export async function run<Arguments extends CommonArguments>(
     const { name, message } = error as Error;
     if (args.json) await print(toJson({ error: { name, message } }, 2));
     throw asPluginError(error);
+  } finally {
+    stdoutIsTaken.delete(hre.network);
   }
 }
 

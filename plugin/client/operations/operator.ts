@@ -13,8 +13,8 @@ export interface Operator {
   hasEthereumRpc: boolean;
   /** @throws MissingKeyError */
   getSender(): Promise<Address>;
-  /** Present where blocks come only when they are asked for. */
-  mineBlock?(): Promise<void>;
+  /** Has the next block made, on a chain that makes them on demand. */
+  hurry(): Promise<void>;
 
   getRecords(): Promise<Records>;
   /** Opens the journal of this command, or of an unfinished run of the same one. It is closed for the caller. */

@@ -8,6 +8,7 @@ import type { AccountId, Address, Hex } from "../../protocol/types";
 import { limitsOf, type WaitOptions } from "../get-requests";
 import { readRunEvent, type RunEvent } from "../live/events";
 import { UnexpectedChainError } from "../substrate/errors";
+import { poll } from "../substrate/poll";
 import type { BlockEvents, ChainEvent } from "../substrate/types";
 import { sendPayment } from "./accounts";
 import type { CallReceipt, RunKey } from "./agent-calls";
@@ -99,9 +100,13 @@ export async function waitForRun(
 /** Yields each block from `from` on, and has the next one made where none would come by itself. */
 export async function* followBlocks(operator: Operator, from: number, signal: AbortSignal): AsyncIterable<BlockEvents> {
   const substrate = operator.client.getSubstrate();
+  // This only saves time, so it must not end a wait that would ride out a lost connection.
+  const hurryAfter = async ({ number }: BlockEvents): Promise<void> => {
+    if (number === (await substrate.getHead())) await operator.hurry();
+  };
   for await (const block of substrate.followBlocks(from, signal)) {
     yield block;
-    if (operator.mineBlock !== undefined && block.number === (await substrate.getHead())) await operator.mineBlock();
+    await poll(() => hurryAfter(block), 0, AbortSignal.abort());
   }
 }
 

@@ -6,7 +6,7 @@ import { printable } from "../../protocol/terminal-text";
 import type { Address, Hex } from "../../protocol/types";
 import { Accounts } from "../provider/accounts";
 import { sendTransaction as sendThroughRevive } from "../provider/execute";
-import { ConnectionError } from "../substrate/errors";
+import { BlockUnavailableError, ConnectionError } from "../substrate/errors";
 import { poll } from "../substrate/poll";
 import type { ChainValue, Substrate } from "../substrate/types";
 import { InsufficientFundsError, TransactionFailedError, TransactionPendingError } from "./errors";
@@ -69,7 +69,7 @@ async function sendAsExtrinsic(
   await assertCanPay(operator, from, transaction);
   await accounts.map(signer);
   await estimateGas(operator, transaction, from);
-  return sendThroughRevive(accounts, toRpcTransaction(transaction, from));
+  return sendThroughRevive(accounts, toRpcTransaction(transaction, from), { inNextBlock: operator.client.isSimulated });
 }
 
 /** A chain takes one transaction for each nonce, so a repeat under the journalled nonce cannot pay twice. */
@@ -135,10 +135,18 @@ async function findFate(
   transaction: Transaction,
 ): Promise<Hex | "void" | undefined> {
   if (hash !== undefined && (await operator.ethereum("eth_getTransactionReceipt", [hash])) !== null) return hash;
-  if ((await getBlock(operator, numberToHex(anchor.number)))?.hash !== anchor.hash) return "void";
+  const head = Number(await operator.ethereum("eth_blockNumber", []));
+  const anchored = await getBlock(operator, numberToHex(anchor.number));
+  if (anchored === null && head >= anchor.number) {
+    throw new BlockUnavailableError(
+      `The node no longer has block ${anchor.number}, so it cannot tell what became of the transaction of ${from} ` +
+        `with nonce ${nonce}. Check that on an explorer.`,
+    );
+  }
+  if (anchored?.hash !== anchor.hash) return "void";
 
   const isUsedBy = async (block: number) => (await countTransactions(operator, from, numberToHex(block))) > nonce;
-  let [before, after] = [anchor.number, Number(await operator.ethereum("eth_blockNumber", []))];
+  let [before, after] = [anchor.number, head];
   if (!(await isUsedBy(after))) return undefined;
   while (after - before > 1) {
     const middle = Math.floor((before + after) / 2);

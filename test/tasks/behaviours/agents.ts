@@ -60,7 +60,7 @@ export function describeAgentTasks(stage: Stage): void {
       expect(profile).to.deep.equal({ description: "Judges claims.", avatarUri: "", tags: ["a", "b"] });
       const path = `.theseus/node/${await substrate.getGenesisHash()}/agents/${agent.id}.json`;
       expect(JSON.parse(project.read(path))).to.include({ format: 1, ss58: agent.ss58, source: "agents/judge" });
-      expect(project.records("journal")).to.be.empty;
+      expect(project.records("journal")).to.deep.equal([]);
     });
 
     it("sends and records nothing in a dry run", async () => {
@@ -69,7 +69,7 @@ export function describeAgentTasks(stage: Stage): void {
       expect(stdout).to.match(/Would register +"Free"/);
       expect(stderr).to.contain("will be sovereign").and.contain("will be allowed contracts.call");
       expect(await stage.nonceOf(ALICE)).to.equal(0);
-      expect(stage.project.records("agents")).to.be.empty;
+      expect(stage.project.records("agents")).to.deep.equal([]);
     });
 
     it("takes the payload from Theseus's own compiler", async () => {
@@ -206,7 +206,7 @@ export function describeAgentTasks(stage: Stage): void {
       project.variables.THESEUS_SUBSTRATE_KEY = "//Bob";
       await project.fails(/is owned by 5Grw/, "update --agent Judge --active false");
       expect(await stage.nonceOf(BOB)).to.equal(0);
-      expect(project.records("journal")).to.be.empty;
+      expect(project.records("journal")).to.deep.equal([]);
     });
   });
 }

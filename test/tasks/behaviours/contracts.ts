@@ -20,7 +20,7 @@ export function describeContractTasks(stage: Stage): void {
         "A bike",
       );
       expect(events[0].text).to.contain('"A bike"');
-      expect(requestIds).to.be.empty;
+      expect(requestIds).to.deep.equal([]);
       expect(BigInt(await callNode(node.ethUrl, "eth_getBalance", address, "latest"))).to.equal(10n ** 18n + 1n);
       expect(await project.text("read ArbitratedEscrow evidenceBlocks")).to.equal("10\n");
       expect((await project.json(`read ArbitratedEscrow deals 0 --at ${address}`)).result).to.include(
@@ -48,7 +48,7 @@ export function describeContractTasks(stage: Stage): void {
 
       await project.json("send SpecConsumer setMode 2 0");
       await project.fails(/reverted: Refused\(2, "no"\)/, "send SpecConsumer ask Judge", inputs, terms);
-      expect(project.records("journal")).to.be.empty;
+      expect(project.records("journal")).to.deep.equal([]);
     });
 
     it("never call what took a recorded address after the chain was wiped", async () => {

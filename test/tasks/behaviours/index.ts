@@ -1,6 +1,7 @@
 import { useStage, type WorkspaceKind } from "../stage";
 import { describeAgentTasks } from "./agents";
 import { describeContractTasks } from "./contracts";
+import { describeDoctor } from "./doctor";
 import { describeRealChain } from "./real-chain";
 import { describeRunTasks } from "./runs";
 
@@ -14,6 +15,7 @@ export function describeTasks(title: string, Kind: WorkspaceKind): void {
       describeAgentTasks(stage);
       describeRunTasks(stage);
       describeContractTasks(stage);
+      describeDoctor(stage);
     });
 
     describe("against a chain that shows only what a real one does", () => {

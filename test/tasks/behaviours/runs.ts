@@ -64,7 +64,7 @@ export function describeRunTasks(stage: Stage): void {
       expect(status).to.equal(1);
       await stage.simulation.setAgentBalance(judge.id, 0n);
       await stage.project.fails(/expired.*unfunded/, "request --agent Judge --prompt Well? --ttl 3");
-      expect(stage.project.records("journal")).to.be.empty;
+      expect(stage.project.records("journal")).to.deep.equal([]);
     });
 
     it("resumes a wait that timed out, unless it is told to send anew", async () => {
@@ -78,7 +78,7 @@ export function describeRunTasks(stage: Stage): void {
 
       await project.fails(/Request 1 has had no callback/, `${line} --timeout 0.05`);
       expect(await project.json(`${line} --fresh --no-wait`)).to.include({ requestId: "2" });
-      expect(project.records("journal")).to.be.empty;
+      expect(project.records("journal")).to.deep.equal([]);
     });
 
     it("sends nothing while its journal is cut short", async () => {
@@ -151,7 +151,7 @@ export function describeRunTasks(stage: Stage): void {
       await project.fails(/either --prompt/, "resume --agent Judge --run 0");
       await stage.simulation.setAgentActive(judge.id, false);
       await project.fails(/AgentInactive/, "call --agent Judge --prompt Well?");
-      expect(project.records("journal")).to.be.empty;
+      expect(project.records("journal")).to.deep.equal([]);
     });
   });
 
@@ -176,8 +176,7 @@ export function describeRunTasks(stage: Stage): void {
       ]);
       expect(await project.text(`watch ${range} --agent Free`)).to.equal("");
 
-      await project.json("call --agent Judge --prompt Well? --no-wait");
-      const next = (await stage.substrate.getHead()) + 1;
+      const next = (await project.json("call --agent Judge --prompt Well? --no-wait")).blockNumber + 1;
       const watching = project.text(`watch --agent Judge --from-block ${next} --to-block ${next + 9}`);
       await callNode(node.substrateUrl, "hardhat_mine", "0xa");
       expect(await watching).to.contain(`run 1 of ${judge.ss58} completed: YES`);

@@ -1,0 +1,45 @@
+import { expect } from "chai";
+import fs from "node:fs";
+import path from "node:path";
+
+import { spawnNode } from "../support/node";
+import { Project, solidity } from "../support/project";
+
+const read = (name: string) => fs.readFileSync(path.join(__dirname, "../..", name), "utf8");
+
+describe("the commands in docs/tasks.md", function () {
+  this.timeout(600_000);
+
+  it("run in a project that has not been compiled", async () => {
+    const node = await spawnNode();
+    const config = {
+      solidity: "0.8.24",
+      networks: { "theseus-devnet": { url: node.ethUrl } },
+      theseus: { networks: { "theseus-devnet": { substrateUrl: node.substrateUrl } } },
+    };
+    const project = new Project({
+      "hardhat.config.js": `require("hardhat-theseus"); module.exports = ${JSON.stringify(config)};`,
+      "contracts/Examples.sol": solidity('import "hardhat-theseus/contracts/examples/QuestionOracle.sol";'),
+      ...Object.fromEntries(["agents/oracle/THESEUS.md", "agents/oracle/tools.yaml"].map((name) => [name, read(name)])),
+    });
+    try {
+      let printed;
+      for (const [, network, line] of read("docs/tasks.md").matchAll(
+        /^export HARDHAT_NETWORK=(\S+)|^npx hardhat (.*)/gm,
+      )) {
+        if (network !== undefined) project.env.HARDHAT_NETWORK = network;
+        else {
+          const { status, stdout, output } = await project.hardhat(
+            ...line.match(/"[^"]*"|\S+/g)!.map((word) => word.replaceAll('"', "")),
+          );
+          expect(status, output).to.equal(0);
+          expect((printed = stdout)).not.to.contain("Compiled");
+        }
+      }
+      expect(printed).to.match(/^\[placeholder\].*\n$/);
+    } finally {
+      project.remove();
+      await node.close();
+    }
+  });
+});
