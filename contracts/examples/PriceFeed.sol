@@ -4,6 +4,8 @@ pragma solidity ^0.8.20;
 /// @title A price that an agent reports on its own heartbeat
 /// @notice Nobody requests a run: `agents/price-feed` wakes on a schedule and calls `report` as its own account. When
 /// it runs out of funds it stops, and no contract is told, so `latestPrice` refuses a price that has grown old.
+/// @dev The price is only as sound as the agent. Anyone can send it a message that may mislead its model, and its owner
+/// can change its prompt.
 contract PriceFeed {
     /// @notice The decimals of a price.
     uint8 public constant DECIMALS = 8;

@@ -64,6 +64,7 @@ export class Miner {
    */
   async advance(limit: number, patience: Patience, interval: number = BLOCK_TIME_SECONDS): Promise<number> {
     const { blocks, runs, requests, heartbeats, toolbox } = this.runtime;
+    heartbeats.assertFewWithin(limit);
     const isBusy = requests.hasCallbacksOwed || toolbox?.hasWork || this.mempool.hasReady || this.extrinsics?.hasReady;
     const idle = isBusy
       ? 0

@@ -68,7 +68,7 @@ export class Waits {
 
   async forHeartbeat(agent: AccountId, { timeout }: WaitLimits): Promise<Heartbeat | undefined> {
     const { runtime, miner, responders } = this.chain;
-    const { heartbeats, blocks, agents } = runtime;
+    const { heartbeats, blocks, agents, runs } = runtime;
     const giveUpAt = performance.now() + timeout;
     const seen = heartbeats.countOf(agent);
     while (heartbeats.countOf(agent) === seen) {
@@ -80,7 +80,12 @@ export class Waits {
         await miner.advance(due - blocks.head, () => false);
     }
     if (heartbeats.countOf(agent) < seen) throw new RunRewoundError();
-    return heartbeats.at(agent, seen);
+    const heartbeat = heartbeats.at(agent, seen);
+    // A responder that threw while nobody waited leaves its run in progress, and the skip would hide why.
+    if (heartbeat.skipped === "PreviousRunInProgress") {
+      for (const run of runs.of(agent).filter((each) => !isSettled(each))) runs.withAwaited(run).forEach(throwIfBroken);
+    }
+    return heartbeat;
   }
 
   private async follow<T extends { reason?: string }>(
@@ -98,7 +103,7 @@ export class Waits {
       let nextBlock = subject.nextBlock();
       let reply: Promise<void> | undefined;
       for (const run of involved) {
-        if (run.step.kind === "broken") throw run.step.error;
+        throwIfBroken(run);
         nextBlock = Math.min(nextBlock, runs.nextBlockFor(run));
         reply ??= responders.replyOf(run.index);
       }
@@ -131,4 +136,8 @@ export class Waits {
       void reply?.then(wake);
     });
   }
+}
+
+function throwIfBroken({ step }: Run): void {
+  if (step.kind === "broken") throw step.error;
 }

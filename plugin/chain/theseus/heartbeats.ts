@@ -1,12 +1,26 @@
 import { HEARTBEAT_PROMPT, RUN_FEE } from "../../protocol/assumptions";
+import { TheseusError } from "../../protocol/errors";
 import type { Heartbeat, SkipReason } from "../../protocol/lifecycle";
 import { encodeAgentInput } from "../../protocol/structured-value";
+import { quote } from "../../protocol/terminal-text";
 import type { AccountId } from "../../protocol/types";
 import { fromHex } from "../bytes";
 import type { Table } from "../ledger/state";
 import type { Agent, Agents } from "./agents";
 import { emitAgentsEvent, type TheseusEnvironment } from "./environment";
 import type { Runs } from "./runs";
+
+/** Blocks with no heartbeat cost nothing, but each heartbeat is a block to build and to keep. */
+const MAX_HEARTBEATS_AT_ONCE = 50_000;
+
+export class TooManyHeartbeatsError extends TheseusError {
+  constructor(blocks: number, heartbeats: number, names: string[]) {
+    super(
+      `Mining ${blocks} blocks would take ${heartbeats} heartbeats of ${names.map(quote).join(", ")}, and the limit is ` +
+        `${MAX_HEARTBEATS_AT_ONCE} at once. Mine fewer blocks, or first stop the heartbeats with update({ schedule: 0 }).`,
+    );
+  }
+}
 
 /** Agents' schedules, and the runs that they start or skip. */
 export class Heartbeats {
@@ -41,6 +55,23 @@ export class Heartbeats {
       if (this.agents.get(agent).active) earliest = Math.min(earliest, due);
     }
     return earliest;
+  }
+
+  assertFewWithin(blocks: number): void {
+    if (blocks * this.nextBlocks.size <= MAX_HEARTBEATS_AT_ONCE) return;
+    const agents = [...this.nextBlocks.entries()]
+      .map(([account]) => this.agents.get(account))
+      .filter(({ active }) => active);
+    const count = agents.reduce(
+      (sum, { schedule }) => sum + Math.floor(blocks / (schedule?.intervalBlocks ?? Infinity)),
+      0,
+    );
+    if (count > MAX_HEARTBEATS_AT_ONCE)
+      throw new TooManyHeartbeatsError(
+        blocks,
+        count,
+        agents.map(({ name }) => name),
+      );
   }
 
   /** An inactive agent's heartbeat is held over until it is active again. */

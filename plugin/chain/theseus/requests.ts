@@ -136,7 +136,7 @@ export class Requests {
       status: isOwed ? "running" : run.status,
       reason: isOwed ? "its callback is due" : this.runs.explain(run),
       result: run.result,
-      transcript: this.runs.copyTranscript(run),
+      transcript: this.runs.transcripts.copy(runIndex),
       attempt: this.attempts.get(requestId),
     };
   }

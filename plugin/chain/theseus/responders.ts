@@ -100,7 +100,7 @@ export class Responders {
       endTurn(session);
       await new Promise<void>((resolve) => (session.resume = resolve));
     }
-    return this.isWanted(session) ? structuredClone(runs.transcriptOf(index).slice(first, session.calls)) : undefined;
+    return this.isWanted(session) ? runs.transcripts.copy(index, first, session.calls) : undefined;
   }
 
   private isWanted(session: Session): boolean {

@@ -5,13 +5,13 @@ import { isSettled, type RequestStatus, type RunResult } from "../../protocol/re
 import type { Ending, Step } from "../../protocol/simulation";
 import { decodeAgentInput, encodeWrappedOutput, InvalidAgentInputError } from "../../protocol/structured-value";
 import { quote } from "../../protocol/terminal-text";
-import type { ToolCall } from "../../protocol/tool-calls";
 import type { AccountId, Hex } from "../../protocol/types";
 import { asBuffer, toHex } from "../bytes";
 import type { List, Table } from "../ledger/state";
 import type { Agent, Agents } from "./agents";
 import { agentsError, emitAgentsEvent, type TheseusEnvironment } from "./environment";
 import type { Scripts } from "./scripts";
+import { Transcripts } from "./transcripts";
 
 /** The chain's documented limit on a model's output. */
 const MAX_OUTPUT_BYTES = 1024 * 1024;
@@ -65,13 +65,13 @@ export interface Run extends RunOrder {
 
 /** Agent runs, from the queue to their end. */
 export class Runs {
+  readonly transcripts: Transcripts;
   private readonly runs: List<Run>;
   private readonly nextSeqs: Table<AccountId, bigint>;
   private readonly indicesByKey: Table<string, number>;
   /** The runs that some coming block will act on, which keeps a block's work apart from how many merely wait. */
   private readonly agenda: Table<number, Run>;
   private readonly running: Table<AccountId, number>;
-  private readonly transcripts: Table<number, readonly ToolCall[]>;
   private readonly endListeners: ((run: Run) => void)[] = [];
 
   constructor(
@@ -84,7 +84,7 @@ export class Runs {
     this.indicesByKey = env.state.table();
     this.agenda = env.state.table();
     this.running = env.state.table();
-    this.transcripts = env.state.table();
+    this.transcripts = new Transcripts(env.state);
   }
 
   get count(): number {
@@ -118,14 +118,6 @@ export class Runs {
     return [run, ...run.pause.runs.flatMap((index) => this.withAwaited(this.get(index)))];
   }
 
-  transcriptOf(index: number): readonly ToolCall[] {
-    return this.transcripts.get(index) ?? [];
-  }
-
-  setTranscript(index: number, transcript: readonly ToolCall[]): void {
-    this.transcripts.set(index, transcript);
-  }
-
   setPause(index: number, pause: Pause | undefined): void {
     const run = this.get(index);
     if (run.step.kind === "function" && !isSettled(run)) this.save({ ...run, pause });
@@ -133,13 +125,8 @@ export class Runs {
 
   describe(run: Run): AgentRun {
     const { agent, seq, trigger, requestId, prompt, status, result } = run;
-    const [reason, queuedAt, transcript] = [this.explain(run), BigInt(run.queuedAt), this.copyTranscript(run)];
+    const [reason, queuedAt, transcript] = [this.explain(run), BigInt(run.queuedAt), this.transcripts.copy(run.index)];
     return { agent, seq, trigger, requestId, prompt, status, reason, queuedAt, result, transcript };
-  }
-
-  /** A copy, which a test cannot change the chain through. */
-  copyTranscript({ index }: Run): ToolCall[] {
-    return this.transcriptOf(index).map((call) => structuredClone(call));
   }
 
   nextSeq(agent: AccountId): bigint {

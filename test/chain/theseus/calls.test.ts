@@ -8,6 +8,7 @@ import { hashPayload } from "../../../plugin/protocol/agent-id";
 import { RUN_FEE } from "../../../plugin/protocol/assumptions";
 import { encodeCompiledAgent } from "../../../plugin/protocol/compiled-agent";
 import { encodeAgentInput } from "../../../plugin/protocol/structured-value";
+import { toScript } from "../../../plugin/testing/responder";
 import { sampleAgent, sampleTool } from "../../protocol/sample-agent";
 
 const { "//Alice": alice, "//Bob": bob, "//Charlie": charlie } = DEV_SUBSTRATE_ACCOUNTS;
@@ -33,6 +34,17 @@ describe("the Agents pallet's calls", () => {
     expect(runtime.balances.free(agent)).to.equal(THE + 5n - RUN_FEE);
     await chain.miner.mine(10);
     expect(lastEvents().map(({ name }) => name)).to.deep.equal(["RunCompleted"]);
+  });
+
+  it("loads no tools for a responder that uses none", async () => {
+    const agent = await register("sovereign");
+    runtime.scripts.set(
+      agent,
+      toScript(async () => "YES"),
+    );
+    await send(calls.callAgent, bob, agent, 0n, input("hi"));
+    await chain.miner.mine(10);
+    expect([runtime.runs.get(0).result.success, runtime.toolbox]).to.deep.equal([true, undefined]);
   });
 
   it("has the caller pay for a managed agent's run", async () => {

@@ -107,6 +107,23 @@ describe("heartbeats", () => {
     expect(await outcomesOf(agent)).to.deep.equal([0n, 1n]);
   });
 
+  it("hand the next wait an exception that a responder threw while nobody waited", async () => {
+    const bug = new Error("bug");
+    const agent = await registerScheduled(5, { respond: () => Promise.reject(bug) });
+    await mine(8);
+    expect(await rejection(agent.waitForHeartbeat())).to.equal(bug);
+  });
+
+  it("refuse at once a stretch of blocks that would hold too many of them", async () => {
+    await registerScheduled(5);
+    const { agent, ask } = await setUpConsumer();
+    await agent.setBalance(0n);
+    const [hash, before] = [await ask("Well?", { ttl: 2 ** 32 - 1 }), await blockNumber()];
+    await rejection(hre.theseus.waitForCallback(hash), "TooManyHeartbeatsError");
+    expect((await rejection(mine(250_005))).message).to.contain('50001 heartbeats of "Scheduled"');
+    expect(await blockNumber()).to.equal(before);
+  });
+
   it("are rewound by a snapshot", async () => {
     const agent = await registerScheduled(5);
     const snapshot = await rpc("evm_snapshot");

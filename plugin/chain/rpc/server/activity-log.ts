@@ -38,7 +38,7 @@ const LINES: Record<string, ((runtime: Runtime, fields: Fields) => string | unde
   RunExpired: (runtime, { run_id }) => `${nameOf(runtime, run_id)}: expired: ${runOf(runtime, run_id).reason}`,
   RunCancelled: (runtime, { run_id }) => `${nameOf(runtime, run_id)}: cancelled`,
   EffectSettled: (runtime, { run_id, tool_call_id }) =>
-    `${nameOf(runtime, run_id)}: ${formatToolCall(runtime.runs.transcriptOf(runOf(runtime, run_id).index)[tool_call_id])}`,
+    `${nameOf(runtime, run_id)}: ${formatToolCall(runtime.runs.transcripts.at(runOf(runtime, run_id).index, tool_call_id))}`,
   ScheduledRunSkipped: ({ agents }, { agent_id, reason }) =>
     `heartbeat of ${quote(agents.get(agent_id).name)}: skipped: ${reason}`,
   CallbackDelivered: describeCallback,

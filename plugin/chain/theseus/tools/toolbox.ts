@@ -4,7 +4,7 @@ import { PalletError } from "../../ledger/pallet-error";
 import type { Cell, Table } from "../../ledger/state";
 import type { Runtime } from "../../runtime";
 import { emitAgentsEvent } from "../environment";
-import { eventId, type Run } from "../runs";
+import { eventId, type Pause, type Run } from "../runs";
 import { Capabilities } from "./capabilities";
 import { CATALOGUE } from "./catalogue";
 import { Escrows } from "./escrows";
@@ -57,7 +57,7 @@ export class Toolbox {
 
   /** Reads a round whose first call has the place `first`. It leaves out the calls that the transcript already has. */
   prepare(runIndex: number, first: number, requests: ToolRequest[]): Promise<PreparedCall[]> {
-    const recorded = this.runtime.runs.transcriptOf(runIndex).slice(first, first + requests.length);
+    const recorded = this.runtime.runs.transcripts.slice(runIndex, first, first + requests.length);
     recorded.forEach((call, place) => assertRepeats(call, requests[place]));
     const capabilities = this.capabilitiesOf(runIndex);
     return Promise.all(requests.slice(recorded.length).map((request) => prepareCall(capabilities, request)));
@@ -71,21 +71,20 @@ export class Toolbox {
     if (excess !== undefined) return runs.decide(runIndex, { kind: "fail", reason: excess });
 
     state.atomically(() => {
-      const earlier = runs.transcriptOf(runIndex);
       const calledAt = BigInt(blocks.number());
-      const entries = round.map(({ name, args }): ToolCall => ({
-        name,
-        args,
-        status: "blocked",
-        calledAt,
-        logs: [],
-        requestIds: [],
-      }));
-      runs.setTranscript(runIndex, [...earlier, ...entries]);
       this.roundCounts.set(runIndex, (this.roundCounts.get(runIndex) ?? 0) + 1);
 
-      const placed = round.map((call, place): PlacedCall => {
-        const located = { ...call, runIndex, id: earlier.length + place };
+      const placed = round.map((call): PlacedCall => {
+        const { name, args } = call;
+        const id = runs.transcripts.add(runIndex, {
+          name,
+          args,
+          status: "blocked",
+          calledAt,
+          logs: [],
+          requestIds: [],
+        });
+        const located = { ...call, runIndex, id };
         return { ...located, resources: call.tool.resources?.(call.parsed as never, this.contextOf(located)) ?? [] };
       });
       if (!this.isBlocked(placed)) return this.start(placed);
@@ -112,8 +111,9 @@ export class Toolbox {
   private findExcess(runIndex: number, calls: number): string | undefined {
     const { maxRunSteps } = this.runtime.assumptions.get();
     const rounds = (this.roundCounts.get(runIndex) ?? 0) + 1;
-    if (calls > MAX_CALLS_IN_A_ROUND)
+    if (calls > MAX_CALLS_IN_A_ROUND) {
       return `The run made ${calls} tool calls at once, and the limit is ${MAX_CALLS_IN_A_ROUND}.`;
+    }
     if (rounds * STEPS_IN_A_ROUND < maxRunSteps) return undefined;
     return `The run passed its limit of ${maxRunSteps} steps, which allows ${rounds - 1} rounds of tool calls and an answer.`;
   }
@@ -145,7 +145,7 @@ export class Toolbox {
     return due.map((effect) => {
       this.execute(effect);
       this.updatePause(effect.runIndex);
-      return this.runtime.runs.transcriptOf(effect.runIndex)[effect.id];
+      return this.runtime.runs.transcripts.at(effect.runIndex, effect.id);
     });
   }
 
@@ -185,23 +185,18 @@ export class Toolbox {
   }
 
   private updatePause(runIndex: number): void {
-    const { runs } = this.runtime;
-    const awaited = [...this.awaiting.entries()]
-      .filter(([, { call }]) => call.runIndex === runIndex)
-      .map(([index]) => index);
-    if (this.effects.get().some((effect) => effect.runIndex === runIndex))
-      runs.setPause(runIndex, { reason: "WaitingForEffect" });
-    else
-      runs.setPause(
-        runIndex,
-        awaited.length === 0 ? undefined : { reason: "WaitingForAgent", runs: awaited.sort((a, b) => a - b) },
-      );
+    this.runtime.runs.setPause(runIndex, this.pauseOf(runIndex));
+  }
+
+  private pauseOf(runIndex: number): Pause | undefined {
+    if (this.effects.get().some((effect) => effect.runIndex === runIndex)) return { reason: "WaitingForEffect" };
+    const own = [...this.awaiting.values()].filter(({ call }) => call.runIndex === runIndex);
+    const runs = own.map(({ awaited }) => awaited.index).sort((first, second) => first - second);
+    return runs.length === 0 ? undefined : { reason: "WaitingForAgent", runs };
   }
 
   private record({ runIndex, id }: PlacedCall, changes: Partial<ToolCall>): void {
-    const { runs } = this.runtime;
-    const transcript = runs.transcriptOf(runIndex);
-    runs.setTranscript(runIndex, transcript.with(id, { ...transcript[id], ...changes }));
+    this.runtime.runs.transcripts.update(runIndex, id, changes);
   }
 
   private emit(event: string, { runIndex, id, name }: PlacedCall, fields: object = {}): void {
@@ -218,6 +213,6 @@ export class Toolbox {
 
   private capabilitiesOf(runIndex: number, calls?: number): Capabilities {
     const { runs } = this.runtime;
-    return new Capabilities(this.runtime, CATALOGUE, runs.get(runIndex), runs.transcriptOf(runIndex).slice(0, calls));
+    return new Capabilities(this.runtime, CATALOGUE, runs.get(runIndex), runs.transcripts.slice(runIndex, 0, calls));
   }
 }
