@@ -49,7 +49,7 @@ const SPLIT = "Split the contract, move code to a library, or optimize for size 
 // prettier-ignore
 const LIMITS = {
   blob: ["BlobTooLarge", limits.MAX_BLOB_BYTES, "The contract's blob", "bytes", SPLIT],
-  basicBlock: ["BasicBlockTooLarge", limits.MAX_BASIC_BLOCK_INSTRUCTIONS, "The longest run of code without a branch", "instructions", "Break up long straight-line code, such as a large literal, with a loop or a function call."],
+  basicBlock: ["BasicBlockTooLarge", limits.MAX_BASIC_BLOCK_INSTRUCTIONS, "The longest run of code without a branch", "instructions", "Optimize for size with resolc.settings.optimizer, or break up long straight-line code with a loop or a function call."],
   purgeableMemory: ["StaticMemoryTooLarge", limits.MAX_PURGEABLE_MEMORY_BYTES, "The memory needed to interpret the code", "bytes", SPLIT],
   baselineMemory: ["StaticMemoryTooLarge", limits.MAX_BASELINE_MEMORY_BYTES, "The contract with its heap and stack", "bytes", `Lower heapSize or stackSize in ${MEMORY_SETTING}.`],
   callDepth: ["MaxCallDepthReached", limits.MAX_CALL_DEPTH, "The call stack", "nested calls", "Turn recursion between contracts into a loop."],
