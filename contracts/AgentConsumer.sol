@@ -28,14 +28,14 @@ abstract contract AgentConsumer is IAgentCallback {
     /// @param callbackValue The value that the callback carries.
     /// @param refTime The callback's limit on computation, in picoseconds of reference time.
     /// @param proofSize The callback's limit on storage proof, in bytes.
-    /// @param storageDepositLimit The callback's limit on storage deposit, in native units: 10^12 to one THE.
+    /// @param storageDeposit The callback's limit on storage deposit, in native units: 10^12 to one THE.
     /// @param ttlBlocks How long the request may wait for its run to start.
     /// @param runBlocks How long the run may then take. The deadline is `ttlBlocks + runBlocks` after the request.
     struct AgentRequestOptions {
         uint256 callbackValue;
         uint64 refTime;
         uint64 proofSize;
-        uint128 storageDepositLimit;
+        uint128 storageDeposit;
         uint32 ttlBlocks;
         uint32 runBlocks;
     }
@@ -147,7 +147,7 @@ abstract contract AgentConsumer is IAgentCallback {
             options.callbackValue,
             options.refTime,
             options.proofSize,
-            options.storageDepositLimit,
+            options.storageDeposit,
             options.ttlBlocks
         );
 
@@ -181,7 +181,7 @@ abstract contract AgentConsumer is IAgentCallback {
                 callbackValue: 0,
                 refTime: 200e9,
                 proofSize: 2.5e6,
-                storageDepositLimit: 5e12,
+                storageDeposit: 5e12,
                 ttlBlocks: 100,
                 runBlocks: 900
             });

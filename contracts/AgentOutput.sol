@@ -20,8 +20,18 @@ library AgentOutput {
         (1 << 0x5c) | (1 << 0x5f) | (1 << 0x60) | (1 << 0x7b) | (1 << 0x7d);
     /// @dev Space, ! and the full stop.
     uint256 private constant AFTER_VERDICT = (1 << 0x20) | (1 << 0x21) | (1 << 0x2e);
-    /// @dev Space, comma, : and =
-    uint256 private constant AFTER_LEAD_IN = (1 << 0x20) | (1 << 0x2c) | (1 << 0x3a) | (1 << 0x3d);
+    uint256 private constant COMMA = 1 << 0x2c;
+    /// @dev A pause, space, comma, : and =
+    uint256 private constant AFTER_LEAD_IN = (1 << 0x09) | (1 << 0x20) | COMMA | (1 << 0x3a) | (1 << 0x3d);
+
+    // What `_normalize` puts between statements.
+    bytes1 private constant LINE_END = "\n";
+    /// @dev Within a line. It may only end an abbreviation, as in "Art. 12".
+    bytes1 private constant SENTENCE_END = "\r";
+    /// @dev Likelier to join than to part: after "vs.", "..." or a colon that ends a line.
+    bytes1 private constant PAUSE = "\t";
+    uint256 private constant PAUSES = 1 << 0x09;
+    uint256 private constant ENDS = (1 << 0x0a) | (1 << 0x0d);
 
     /// @dev A number stays below 10^76, the largest power of ten in an int256, if digits are added only below this.
     uint256 private constant FULL_NUMBER = 1e75;
@@ -50,16 +60,16 @@ library AgentOutput {
         bytes32[] memory hashes = new bytes32[](options.length);
         for (uint256 i = 0; i < hashes.length; ++i) {
             (uint256 start, uint256 end) = _normalize(bytes(options[i]));
-            hashes[i] = _hash(start, _trimEnd(start, end));
+            hashes[i] = _hash(start, _trimEnd(start, end, AFTER_VERDICT));
         }
-        return _read(output, _parseOption, hashes, 0);
+        return _read(output, _parseOption, hashes, 0, false);
     }
 
     /// @notice Reads YES or NO.
     function yesNo(bytes calldata output) internal pure returns (bool clear, bool yes) {
         bytes32[] memory none;
         uint256 verdict;
-        (clear, verdict) = _read(output, _parseYesNo, none, 0);
+        (clear, verdict) = _read(output, _parseYesNo, none, 0, true);
         yes = verdict == 1;
     }
 
@@ -74,7 +84,7 @@ library AgentOutput {
     function fixedPoint(bytes calldata output, uint8 decimals) internal pure returns (bool clear, int256 value) {
         bytes32[] memory none;
         uint256 verdict;
-        (clear, verdict) = _read(output, _parseNumber, none, decimals);
+        (clear, verdict) = _read(output, _parseNumber, none, decimals, false);
         value = int256(verdict);
     }
 
@@ -82,25 +92,33 @@ library AgentOutput {
     // numbers by FULL_NUMBER, so nothing overflows. On PolkaVM, structs and checked indexing would double the code.
 
     /// @param parse Reads one statement, given the hashes of the `options` or the number of `decimals`.
+    /// @param plainAfterStop Whether a verdict with no lead-in may follow a sentence on its line.
     function _read(
         bytes calldata output,
         function(uint256, uint256, bytes32[] memory, uint256) pure returns (bool, uint256) parse,
         bytes32[] memory options,
-        uint256 decimals
+        uint256 decimals,
+        bool plainAfterStop
     ) private pure returns (bool clear, uint256 verdict) {
         (uint256 first, uint256 end) = _tail(bytes(text(output)));
-        while (end > first) {
-            uint256 start = _lineStart(first, end);
-            end = _trimEnd(start, end);
-            (bool found, uint256 value) = (false, 0);
-            for (uint256 at = start; !found && at < end; at = _skipLeadIn(at, end)) {
-                (found, value) = parse(at, end, options, decimals);
-            }
-            // The last statement must be a verdict. The others must not be a different one.
-            if (clear ? found && value != verdict : !found) return (false, 0);
-            if (found) (clear, verdict) = (true, value);
-            unchecked {
-                end = start - 1;
+        // Each statement is read whole. If an earlier one is no verdict, its parts between pauses are read too.
+        uint256 breaks = ENDS;
+        unchecked {
+            while (end > first) {
+                uint256 start = _startOf(first, end, breaks);
+                bytes1 before = start > first ? _byteAt(start - 1) : LINE_END;
+                uint256 last = _trimEnd(start, end, clear ? AFTER_VERDICT | COMMA : AFTER_VERDICT);
+                uint256 at = clear || plainAfterStop || before == LINE_END ? start : _skipLeadIn(start, last);
+                (bool found, uint256 value) = (false, 0);
+                for (; !found && at < last; at = _skipLeadIn(at, last)) {
+                    (found, value) = parse(at, last, options, decimals);
+                }
+                // The last statement must be a verdict. The others must not be a different one.
+                if (clear ? found && value != verdict : !found) return (false, 0);
+                if (found) (clear, verdict) = (true, value);
+
+                if (!found && breaks == ENDS && _startOf(start, end, PAUSES) > start) breaks = ENDS | PAUSES;
+                else (end, breaks) = (start - 1, before == PAUSE ? breaks : ENDS);
             }
         }
     }
@@ -110,11 +128,11 @@ library AgentOutput {
             bool cut = answer.length > TAIL_BYTES;
             (start, end) = _normalize(cut ? answer[answer.length - TAIL_BYTES:] : answer);
             // The part that was cut off the first statement could have said "not".
-            while (cut && start < end) cut = _byteAt(start++) != "\n";
+            while (cut && start < end && !_isIn(ENDS, _byteAt(start))) ++start;
         }
     }
 
-    /// @dev Gives lower-case text with one line for each statement, and one space for each run of spaces and markup.
+    /// @dev Gives lower-case text with one space or one of the three breaks for each run of whitespace and markup.
     /// It lies in free memory, so it lasts until the next allocation.
     function _normalize(bytes memory raw) private pure returns (uint256 start, uint256 end) {
         uint256 at;
@@ -127,24 +145,28 @@ library AgentOutput {
         uint256 word = 0; // The latest word's letters, packed.
         bool spaced = false; // Whitespace has ended that word.
         bool worded = false; // The statement has a letter, so it is not just the "1." of a list.
-        bool stopped = false; // The latest character ends a sentence, if whitespace follows.
+        bytes1 stop = 0; // The break that the latest character makes, if whitespace follows.
+        bool introduces = false; // The latest character is a colon.
         unchecked {
             for (uint256 rawEnd = at + raw.length; at < rawEnd; ++at) {
                 bytes1 c = _byteAt(at);
                 if (_isIn(WHITESPACE | MARKUP, c)) {
                     if (gap == 0) gap = " ";
                     if (_isIn(MARKUP, c)) continue;
-                    if (stopped || (c == "\n" && !_runsOn(word))) (gap, worded) = ("\n", false);
+                    if (c == "\n" && !_runsOn(word)) (gap, worded) = (introduces ? PAUSE : LINE_END, false);
+                    else if (stop != 0 && gap == " ") (gap, worded) = (stop, stop == PAUSE);
                     spaced = true;
                     continue;
                 }
 
                 // A stop after one or two characters is likelier to be "vs.", "e.g." or "..." than a sentence's end.
-                stopped = (c == "." || c == "!") && worded && (word == 0 || word > 0xffff);
+                stop = word == 0 || word > 0xffff ? SENTENCE_END : PAUSE;
+                if (!worded || (c != "." && c != "!")) stop = 0;
+                introduces = c == ":";
                 if (_isLetter(c | 0x20)) {
                     (c, worded) = (c | 0x20, true);
                     word = (spaced ? 0 : word << 8) | uint8(c);
-                } else if (c != ":") {
+                } else if (!introduces) {
                     word = c == "." ? uint8(c) : 0;
                 }
                 if (gap != 0 && end > start) _setByte(end++, gap);
@@ -159,16 +181,16 @@ library AgentOutput {
         return word == uint24(bytes3("not")) || word == uint16(bytes2("or"));
     }
 
-    function _lineStart(uint256 first, uint256 end) private pure returns (uint256 start) {
+    function _startOf(uint256 first, uint256 end, uint256 breaks) private pure returns (uint256 start) {
         unchecked {
             start = end;
-            while (start > first && _byteAt(start - 1) != "\n") --start;
+            while (start > first && !_isIn(breaks, _byteAt(start - 1))) --start;
         }
     }
 
-    function _trimEnd(uint256 start, uint256 end) private pure returns (uint256) {
+    function _trimEnd(uint256 start, uint256 end, uint256 ignored) private pure returns (uint256) {
         unchecked {
-            while (end > start && _isIn(AFTER_VERDICT, _byteAt(end - 1))) --end;
+            while (end > start && _isIn(ignored, _byteAt(end - 1))) --end;
             return end;
         }
     }

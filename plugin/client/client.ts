@@ -14,6 +14,7 @@ import {
 import type { CallbackResult } from "./callback-result";
 import type { ClientContext } from "./context";
 import { getRequest, getRequests, type TransactionLike, type WaitOptions } from "./get-requests";
+import { assertOptions } from "./options";
 import { registerAgent, type RegisteredAgent, type RegisterOptions } from "./register-agent";
 import { followCallbacks, type FollowOptions, waitForCallback, waitForCallbacks } from "./wait-for-callback";
 
@@ -67,7 +68,10 @@ export interface TheseusActions {
 
 export function bindActions(context: ClientContext): TheseusActions {
   return {
-    registerAgent: (agent, options) => registerAgent(context, agent, options),
+    async registerAgent(agent, options = {}) {
+      assertOptions("registerAgent", options, ["mode", "endowment", "salt"]);
+      return registerAgent(context, agent, options);
+    },
     getAgent: async (id) => context.backend.getAgent(parseAccountId(id)),
     getRequest: (source) => getRequest(context, source),
     getRequests: (transaction) => getRequests(context, transaction),

@@ -51,7 +51,10 @@ export class CallbackRevertedError extends RequestError {
     /** The revert data. A trap has none. */
     readonly data?: Hex,
   ) {
-    super(request, `${callbackOf(request)} ${data === undefined ? "trapped" : "reverted"}: ${reason}`);
+    super(
+      request,
+      `${callbackOf(request)} ${data === undefined ? "trapped" : "reverted"}: ${reason}${hint(errorName, args)}`,
+    );
     this.reason = reason;
     this.errorName = errorName;
     this.args = args;
@@ -134,7 +137,7 @@ export class CallbackTimeoutError extends RequestError {
     super(
       request,
       `Request ${requestId} has had no callback, and is still ${status}${because(reason)}. ` +
-        `To wait longer, raise timeout or timeoutBlocks. ${RECOVERY}`,
+        `If an answer is on its way, raise timeout or timeoutBlocks. ${RECOVERY}`,
     );
     this.status = status;
     this.reason = reason;
@@ -146,6 +149,14 @@ const RECOVERY = "An AgentConsumer recovers through timeOutAgentRequest once its
 
 function callbackOf({ requestId, callback }: AgentRequest): string {
   return `The callback of request ${requestId} to ${callback?.contract}`;
+}
+
+/** `AgentRequestStatus.Overdue` and `TimedOut`. */
+const LATE_STATUSES: unknown[] = [2, 5];
+
+function hint(errorName: string | undefined, args: readonly unknown[] = []): string {
+  if (errorName !== "AgentRequestNotPending" || !LATE_STATUSES.includes(args[1])) return "";
+  return ". The answer came after the consumer's deadline. To accept it, raise the request's runBlocks.";
 }
 
 function because(reason: string | undefined): string {

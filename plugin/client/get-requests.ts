@@ -5,6 +5,7 @@ import { quote } from "../protocol/terminal-text";
 import type { Hex } from "../protocol/types";
 import type { ClientContext } from "./context";
 import { InvalidArgumentError, MultipleRequestsError, NoRequestError } from "./errors";
+import { assertOptions } from "./options";
 
 /** Below mocha's 40 s under Hardhat, so that a stuck test says why. */
 const SIMULATED_TIMEOUT = 30_000;
@@ -25,6 +26,7 @@ export interface WaitOptions {
 }
 
 export function limitsOf(context: ClientContext, options: WaitOptions): WaitLimits {
+  assertOptions("A wait", options, ["timeout", "timeoutBlocks"]);
   const usual = context.isSimulated ? SIMULATED_TIMEOUT : LIVE_TIMEOUT;
   const { timeout = context.getDefaultTimeout?.() ?? usual, timeoutBlocks } = options;
   for (const [name, value] of Object.entries({ timeout, timeoutBlocks })) {

@@ -29,7 +29,7 @@ declare global {
       /** The run succeeded, and its callback was given this answer and ran to its end. */
       callBackWith(answer: TextPattern | Uint8Array): CallbackAssertion;
       /** The callback was given `success: false` and ran to its end. */
-      callBackWithFailure(): CallbackAssertion;
+      callBackWithFailure(reason?: TextPattern): CallbackAssertion;
       /** The contract emitted this event during the callback: with all of these arguments, or some of them by name. */
       emitInCallback(contract: Emitter, name: string, args?: readonly unknown[] | object): CallbackAssertion;
       /** The callback reverted with this message, or with a panic or trap that is described so. */

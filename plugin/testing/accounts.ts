@@ -1,6 +1,7 @@
 import { type Address, isAddress, type PublicClient, type TestClient } from "viem";
 
 import { InvalidArgumentError } from "../client/errors";
+import { assertOptions } from "../client/options";
 import type { Wallet } from "../client/precompiles";
 import { readAmount } from "../client/register-agent";
 import { accountIdToAddress, parseAccountId } from "../protocol/account-id";
@@ -40,8 +41,10 @@ export async function impersonate(
   connection: Connection,
   viem: ViemClients,
   account: AccountLike,
-  { balance }: ImpersonateOptions = {},
+  options: ImpersonateOptions = {},
 ): Promise<Wallet> {
+  assertOptions("impersonate", options, ["balance"]);
+  const { balance } = options;
   simulationFor(connection, "impersonate");
   const address = addressOf(account);
   const client = await viem.getTestClient();

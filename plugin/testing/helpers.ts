@@ -1,12 +1,14 @@
 import { resolve } from "node:path";
 
-import { type InlineAgent, readAgent } from "../agents";
+import { type AgentDefinition, type InlineAgent, readAgent } from "../agents";
 import type { CallbackResult } from "../client/callback-result";
 import { bindActions, type TheseusActions } from "../client/client";
+import { InvalidArgumentError } from "../client/errors";
 import type { TransactionLike } from "../client/get-requests";
 import { waitForCallback } from "../client/wait-for-callback";
 import type { Assumptions } from "../protocol/assumptions";
 import type { AgentRequest } from "../protocol/requests";
+import { quote } from "../protocol/terminal-text";
 import type { ViemClients } from "./accounts";
 import { type Connection, simulationFor } from "./connection";
 import { type CallbackEstimate, estimateCallback } from "./estimate-callback";
@@ -74,12 +76,15 @@ export function createHelpers(
     inject,
     model: (options) => models.responder(options),
     async registerAgent(agent, options) {
-      const source = typeof agent === "string" ? readAgent(resolve(projectRoot, agent)) : agent;
+      const source = typeof agent === "string" ? readDirectory(connection, resolve(projectRoot, agent)) : agent;
       const registered = await registerTestAgent(connection, source, options);
       return connection.isSimulated ? registered : models.followResponders(registered, source, options?.respond);
     },
     getPendingRequests: async () => simulationFor(connection, "getPendingRequests").getPendingRequests(),
     async answerRequest(requestId, reply) {
+      if (typeof requestId !== "bigint") {
+        throw new InvalidArgumentError(`A request id is a bigint, such as 0n, not ${quote(requestId)}.`);
+      }
       await simulationFor(connection, "answerRequest").endRequest(requestId, toEnding(reply));
       return waitForCallback(connection, requestId);
     },
@@ -87,4 +92,16 @@ export function createHelpers(
     getAssumptions: async () => simulationFor(connection, "getAssumptions").getAssumptions(),
     assume: async (changes) => simulationFor(connection, "assume").setAssumptions(changes),
   };
+}
+
+/** An agent that lists no native tools has them all, which its author may not know. */
+function readDirectory(connection: Connection, directory: string): AgentDefinition {
+  const definition = readAgent(directory);
+  if (definition.locations["native-tools"] === undefined) {
+    connection.warn(
+      `The agent ${quote(definition.name)} lists no native-tools, so it has them all, and a prompt could make it forge ` +
+        "a callback through contracts.call. Add a tools.yaml with native-tools: [], or native-tools: all if you mean it.",
+    );
+  }
+  return definition;
 }

@@ -18,7 +18,10 @@ export class SequenceExhaustedError extends TheseusError {}
  */
 export const inject = {
   /** The run fails, so the callback gets `success: false`. */
-  failedRun: (reason: string = "injected failure"): Injection => failure({ kind: "fail", reason: String(reason) }),
+  failedRun(reason: string = "injected failure"): Injection {
+    if (typeof reason === "string") return failure({ kind: "fail", reason });
+    throw new InvalidArgumentError("A failed run's reason is text. As a responder, call it: inject.failedRun().");
+  },
 
   /** The run starts and never ends. A wait rejects with `CallbackTimeoutError`. */
   neverAnswer: (): Injection => failure({ kind: "never" }),

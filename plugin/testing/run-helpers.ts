@@ -1,5 +1,6 @@
 import { InvalidArgumentError } from "../client/errors";
 import { limitsOf, type WaitOptions } from "../client/get-requests";
+import { assertOptions } from "../client/options";
 import { readAmount, type RegisteredAgent } from "../client/register-agent";
 import { explainReverts } from "../client/transcript";
 import { isBlockInterval } from "../agents/definition";
@@ -121,7 +122,9 @@ export function createRunHelpers(connection: Connection, { id: agent, name }: Re
     transcript: await explainReverts(connection, run.transcript),
   });
 
-  async function startRun(prompt: string, { value = 0n }: StartOptions = {}): Promise<bigint> {
+  async function startRun(prompt: string, options: StartOptions = {}): Promise<bigint> {
+    assertOptions("startRun", options, ["value"]);
+    const { value = 0n } = options;
     return (await simulation("startRun").startRun(agent, readAmount(value), encodeAgentInput({ prompt }))).seq;
   }
 

@@ -1,8 +1,7 @@
 import type { AgentDefinition, InlineAgent } from "../agents";
-import { InvalidArgumentError } from "../client/errors";
+import { assertOptions } from "../client/options";
 import { readAmount, registerAgent, type RegisteredAgent, type RegisterOptions } from "../client/register-agent";
 import { PLACEHOLDER_ANSWER } from "../protocol/simulation";
-import { quote } from "../protocol/terminal-text";
 import type { SuppliedTool } from "../protocol/tool-calls";
 import { type Connection, simulationFor } from "./connection";
 import { isFailure } from "./inject";
@@ -36,10 +35,7 @@ export async function registerTestAgent(
   source: InlineAgent | AgentDefinition,
   options: TestAgentOptions = {},
 ): Promise<TestAgent> {
-  const unknown = Object.keys(options).find((name) => !OPTION_NAMES.includes(name));
-  if (unknown !== undefined) {
-    throw new InvalidArgumentError(`registerAgent has no option ${quote(unknown)}. Use ${OPTION_NAMES.join(", ")}.`);
-  }
+  assertOptions("registerAgent", options, OPTION_NAMES);
   const scriptOf = (responder: Responder, delayBlocks = options.delayBlocks) => {
     if (isFailure(responder)) simulationFor(connection, "Injecting a failure");
     return explainingReverts(connection, toScript(responder, delayBlocks));
@@ -56,8 +52,9 @@ export async function registerTestAgent(
   return {
     ...agent,
     ...createRunHelpers(connection, agent),
-    async respond(responder, { delayBlocks } = {}) {
-      const next = scriptOf(responder, delayBlocks);
+    async respond(responder, timing = {}) {
+      assertOptions("respond", timing, ["delayBlocks"]);
+      const next = scriptOf(responder, timing.delayBlocks);
       await connection.simulation?.setScript(id, next);
     },
     deactivate: async () => simulationFor(connection, "deactivate").setAgentActive(id, false),

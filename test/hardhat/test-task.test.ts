@@ -93,6 +93,22 @@ describe("hardhat test", function () {
       expect(output).not.to.contain("is answered");
     });
 
+    it("loads a TypeScript config in each run", async () => {
+      project.write({
+        "typed.config.ts": 'import "hardhat-theseus";\nexport default { solidity: "0.8.24" as string };',
+        "tsconfig.json": '{ "compilerOptions": { "module": "nodenext" } }',
+      });
+      const { status, output } = await test(
+        "--config",
+        "typed.config.ts",
+        "--assumptions",
+        "output=all",
+        "test/guesses.js",
+      );
+      expect(status, output).to.equal(0);
+      expect(output).to.contain("Baseline: 3 passing");
+    });
+
     it("starts from the config's readings, and fails when they do", async () => {
       project.write({ "hardhat.config.js": configWith({ embedded: { assumptions: { expiry: "callback" } } }) });
       const { status, output } = await test("--assumptions", "expiry=all", "test/guesses.js");

@@ -99,7 +99,7 @@ for (const proxied of [false, true]) {
 
       it("takes its own limits, value and lifetime", async () => {
         const limits = { refTime: 70_000_000_000n, proofSize: 900_000n };
-        const options = { ...limits, storageDepositLimit: 10n ** 12n, callbackValue: 7n, ttlBlocks: 20, runBlocks: 30 };
+        const options = { ...limits, storageDeposit: 10n ** 12n, callbackValue: 7n, ttlBlocks: 20, runBlocks: 30 };
         const { request } = await callback(await askWith(options, 7n));
 
         expect(request.callback).to.deep.include({ value: 7n, limits: { ...limits, storageDeposit: 10n ** 12n } });

@@ -113,9 +113,23 @@ for (const [version, chai] of Object.entries({ "chai 4": chai4, "current chai": 
         [(not) => not.emitInCallback(consumer.address, "CalledBack"), "takes a viem contract"],
         [(not) => not.revertInCallbackWithCustomError("Refuse"), 'no error "Refuse"'],
         [(not) => not.callBackWith(), "An answer to expect"],
+        [(not) => not.callBackWith(async () => true), "cannot be async"],
+        [(not) => not.emitInCallback(consumer, "CalledBack", { succes: true }), "does not fit CalledBack(requestId, "],
+        [(not) => not.emitInCallback(consumer, "CalledBack", [0]), "does not fit CalledBack(requestId, "],
+        [(not) => not.revertInCallbackWithCustomError("Refused", [0]), "does not fit Refused(requestId, why)"],
       ] as const) {
         expect((await rejection(assert(expect(hash).not), "InvalidArgumentError")).message).to.contain(message);
       }
+    });
+
+    it("take a predicate's truthy result, and a failure's reason", async () => {
+      await fails(
+        expect(ask()).not.to.callBackWith((text) => text.match(/Y/)),
+        "Did not expect",
+      );
+      await agent.respond(hre.theseus.inject.failedRun("overloaded"));
+      await expect(ask()).to.callBackWithFailure(/overload/);
+      await fails(expect(ask()).to.callBackWithFailure("other"), "overloaded");
     });
 
     it("chain, and fail when any link does", async () => {

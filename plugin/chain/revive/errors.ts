@@ -53,7 +53,7 @@ const LIMITS = {
   purgeableMemory: ["StaticMemoryTooLarge", limits.MAX_PURGEABLE_MEMORY_BYTES, "The memory needed to interpret the code", "bytes", SPLIT],
   baselineMemory: ["StaticMemoryTooLarge", limits.MAX_BASELINE_MEMORY_BYTES, "The contract with its heap and stack", "bytes", `Lower heapSize or stackSize in ${MEMORY_SETTING}.`],
   callDepth: ["MaxCallDepthReached", limits.MAX_CALL_DEPTH, "The call stack", "nested calls", "Turn recursion between contracts into a loop."],
-  callData: ["CallDataTooLarge", limits.MAX_CALL_DATA_BYTES, "The call data", "bytes", "Send it over several calls."],
+  callData: ["CallDataTooLarge", limits.MAX_CALL_DATA_BYTES, "The call data", "bytes", "Shorten the arguments, or a callback's answer."],
   returnData: ["ReturnDataTooLarge", limits.MAX_RETURN_DATA_BYTES, "The return data", "bytes", "Return it a page at a time."],
   storageKey: ["DecodingFailed", limits.MAX_STORAGE_KEY_BYTES, "The storage key", "bytes", "Use its hash as the key."],
   storageValue: ["ValueTooLarge", limits.MAX_STORAGE_VALUE_BYTES, "The storage value", "bytes", "Spread it over several keys."],

@@ -240,7 +240,7 @@ export class Runs {
       case "never":
         return "the agent is scripted never to answer";
       case "manual":
-        return "it waits to be answered by hand";
+        return "it waits to be answered by hand, with answerRequest";
       case "broken":
         return `its responder threw ${quote(run.step.error)}`;
       default:

@@ -1,4 +1,5 @@
-// The entry point of the process that `runIsolated` starts.
+// The entry point of the process that `runIsolated` starts. Registering loads ts-node for a TypeScript config.
+import "hardhat/register";
 import hre from "hardhat";
 import { TASK_TEST } from "hardhat/builtin-tasks/task-names";
 import type { Runnable, Runner } from "mocha";

@@ -8,7 +8,7 @@ import { encodeHex } from "../../protocol/hex";
 import type { AgentRequest } from "../../protocol/requests";
 import { formatCall } from "../../protocol/revert";
 import { quote } from "../../protocol/terminal-text";
-import { type Emitter, eventsOf } from "./events";
+import { type Emitter, eventsOf, nameOfInput } from "./events";
 import type { Outcome } from "./subject";
 import { matchesText, matchesValue, showExpected, type TextPattern } from "./values";
 
@@ -55,13 +55,20 @@ export const CLAIMS = {
     );
   },
 
-  callBackWithFailure: (): Claim => aboutResult("a callback with success: false", ({ success }) => !success),
+  callBackWithFailure(_: ClientContext, reason?: TextPattern): Claim {
+    if (reason === undefined) return aboutResult("a callback with success: false", ({ success }) => !success);
+    assertPattern(reason, "A reason");
+    return aboutResult(
+      `a callback with success: false, for the reason ${showExpected(reason)}`,
+      (result) => !result.success && matchesText(result.reason ?? result.text, reason),
+    );
+  },
 
   emitInCallback(_: ClientContext, contract: Emitter, name: string, args?: object): Claim {
     if (!Array.isArray(contract?.abi)) {
       throw new InvalidArgumentError("emitInCallback takes a viem contract, or its { address, abi }, and then a name.");
     }
-    assertDeclared(contract.abi, "event", name, "The contract");
+    assertDeclared(contract.abi, "event", name, args, "The contract");
     return aboutResult(
       `a callback in which ${contract.address} emits ${showCall(name, args)}`,
       ({ logs }) => eventsOf(contract, logs).some((event) => event.name === name && matchesArgs(event.args, args)),
@@ -83,7 +90,7 @@ export const CLAIMS = {
     if (args !== undefined && !Array.isArray(args)) {
       throw new InvalidArgumentError("Give an error's arguments as an array, after its name.");
     }
-    assertDeclared(await context.getErrorAbi(), "error", name, "The project");
+    assertDeclared(await context.getErrorAbi(), "error", name, args, "The project");
     return aboutRevert(
       `a callback that reverts with ${showCall(name, args)}`,
       (error) => error.errorName === name && matchesArgs(error.args, args),
@@ -142,11 +149,23 @@ function assertPattern(pattern: unknown, label: string): void {
   throw new InvalidArgumentError(`${label} to expect is text, a RegExp or a function, not ${quote(pattern)}.`);
 }
 
-/** A misspelt name would make every negation pass. */
-function assertDeclared(abi: Abi, type: "event" | "error", name: string, owner: string): void {
-  const names = new Set(abi.flatMap((item) => (item.type === type ? [item.name] : [])));
-  if (names.has(name)) return;
-  throw new InvalidArgumentError(
-    `${owner} declares no ${type} ${quote(name)}. It declares: ${[...names].sort().join(", ") || "none"}.`,
-  );
+/** A misspelt name, or arguments that cannot fit, would make every negation pass. */
+function assertDeclared(
+  abi: Abi,
+  type: "event" | "error",
+  name: string,
+  args: object | undefined,
+  owner: string,
+): void {
+  const items = abi.flatMap((item) => (item.type === type ? [item] : []));
+  const overloads = items.filter((item) => item.name === name).map(({ inputs }) => inputs.map(nameOfInput));
+  if (overloads.length === 0) {
+    const names = [...new Set(items.map((item) => item.name))].sort().join(", ");
+    throw new InvalidArgumentError(`${owner} declares no ${type} ${quote(name)}. It declares: ${names || "none"}.`);
+  }
+  const fits = (inputs: string[]): boolean =>
+    Array.isArray(args) ? args.length === inputs.length : Object.keys(args ?? {}).every((key) => inputs.includes(key));
+  if (overloads.some(fits)) return;
+  const declared = new Set(overloads.map((inputs) => `${name}(${inputs.join(", ")})`));
+  throw new InvalidArgumentError(`${showCall(name, args)} does not fit ${[...declared].join(" or ")}.`);
 }

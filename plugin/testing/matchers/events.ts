@@ -30,6 +30,10 @@ export function eventsOf({ address, abi }: Emitter, logs: CallbackLog[]): Decode
   );
 }
 
+export function nameOfInput({ name }: { name?: string }, at: number): string {
+  return name || `arg${at}`;
+}
+
 function withNamedInputs(event: AbiEvent): AbiEvent {
-  return { ...event, inputs: event.inputs.map((input, at) => ({ ...input, name: input.name || `arg${at}` })) };
+  return { ...event, inputs: event.inputs.map((input, at) => ({ ...input, name: nameOfInput(input, at) })) };
 }

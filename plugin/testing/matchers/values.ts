@@ -1,7 +1,8 @@
+import { InvalidArgumentError } from "../../client/errors";
 import { isHex } from "../../protocol/hex";
 
 /** Text to equal, a pattern to match, or a test to pass. */
-export type TextPattern = string | RegExp | ((text: string) => boolean);
+export type TextPattern = string | RegExp | ((text: string) => unknown);
 
 /** Text is compared exactly, even where it looks like hex. */
 export function matchesText(actual: string, expected: TextPattern): boolean {
@@ -13,7 +14,7 @@ export function matchesText(actual: string, expected: TextPattern): boolean {
  * contract, agent or wallet stands for its address, and an object need name only some fields.
  */
 export function matchesValue(actual: unknown, expected: unknown): boolean {
-  if (typeof expected === "function") return expected(actual) === true;
+  if (typeof expected === "function") return passes(expected as Predicate, actual);
   if (expected instanceof RegExp) return typeof actual === "string" && actual.search(expected) !== -1;
   if (Array.isArray(expected)) {
     const values = isObject(actual) ? Object.values(actual) : undefined;
@@ -36,6 +37,14 @@ export function showExpected(expected: unknown): string {
   }
   const fields = (): string[] => Object.entries(expected).map(([name, each]) => `${name}: ${showExpected(each)}`);
   return addressIn(expected) ?? `{ ${fields().join(", ")} }`;
+}
+
+type Predicate = (value: unknown) => unknown;
+
+function passes(predicate: Predicate, actual: unknown): boolean {
+  const verdict = predicate(actual);
+  if (verdict instanceof Promise) throw new InvalidArgumentError("A matcher's predicate cannot be async.");
+  return Boolean(verdict);
 }
 
 function addressIn(holder: { address?: unknown; account?: { address?: unknown } }): string | undefined {
