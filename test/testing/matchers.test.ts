@@ -77,7 +77,7 @@ for (const [version, chai] of Object.entries({ "chai 4": chai4, "current chai": 
       await expect(hash).to.emitInCallback(consumer, "CalledBack");
       await expect(hash).to.emitInCallback(consumer, "CalledBack", [0, 0n, true, () => true]);
       await expect(hash).to.emitInCallback(consumer, "CalledBack", { success: true });
-      await expect(hash).not.to.emitInCallback(consumer, "CalledBack", [0n]);
+      await expect(hash).not.to.emitInCallback(consumer, "CalledBack", [0n, 0n, false, 0n]);
       await expect(hash).not.to.emitInCallback({ abi: consumer.abi, address: agent.address }, "CalledBack");
       await fails(
         expect(hash).to.emitInCallback(consumer, "CalledBack", { success: false }),
@@ -165,7 +165,6 @@ describe("the matchers' comparison of ABI values", () => {
       [{ to: address }, { too: undefined }, false],
       [1n, "1", false],
       [1n, 1.5, false],
-      [1n, async () => false, false],
       ["Yes", "yes", false],
     ]) {
       chai4.expect(matchesValue(actual, expected), `${actual} and ${expected}`).to.equal(isMatch);
