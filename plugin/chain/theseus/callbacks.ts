@@ -17,6 +17,7 @@ import { MAX_BLOCK_WEIGHT, NORMAL_DISPATCH_PERCENT } from "../revive/config";
 import type { ExecutionResult, Origin, Outcome } from "../revive/types";
 import { toStackFrames } from "../stack-frames";
 import type { TheseusEnvironment } from "./environment";
+import { releaseValue } from "./held-value";
 
 const ON_AGENT_CALLBACK = getAbiItem({ abi: agentCallbackAbi, name: "onAgentCallback" });
 export const CALLBACK_SELECTOR = toFunctionSelector(ON_AGENT_CALLBACK);
@@ -76,7 +77,7 @@ export class Callbacks {
     const checkpoint = state.checkpoint();
     // Root can send no value, so under Root the value arrives just ahead of the call.
     const carrier = origin === "root" ? revive.toAccountId(spec.contract) : origin;
-    if (spec.value > 0n) revive.transferValue(AGENTS_PALLET_ACCOUNT, carrier, spec.value);
+    releaseValue(this.env, carrier, spec.value);
     const result = revive.call({
       origin,
       to: spec.contract,

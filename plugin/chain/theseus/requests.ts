@@ -8,6 +8,7 @@ import { PalletError } from "../ledger/pallet-error";
 import type { List, Table } from "../ledger/state";
 import { Callbacks, type CallbackCall } from "./callbacks";
 import { agentsError, emitAgentsEvent, type TheseusEnvironment } from "./environment";
+import { releaseValue } from "./held-value";
 import type { Run, Runs } from "./runs";
 
 export interface RequestOrder {
@@ -166,8 +167,6 @@ export class Requests {
   }
 
   private returnValue({ callback, valuePayer }: Request): void {
-    if (callback !== undefined && callback.value > 0n) {
-      this.env.revive.transferValue(AGENTS_PALLET_ACCOUNT, valuePayer, callback.value);
-    }
+    releaseValue(this.env, valuePayer, callback?.value ?? 0n);
   }
 }

@@ -113,6 +113,12 @@ describe("the embedded chain's assumptions", () => {
     expect(await roundTrip({ value: 7n })).to.include({ success: false, output: "0x" });
   });
 
+  it("carries an expired request's value through an agent that has no account yet", async () => {
+    const { consumer, roundTrip } = await under({ expiry: "callback" }, { endowment: 0n });
+    expect(await roundTrip({ value: 7n })).to.include({ success: false, output: "0x" });
+    expect(await balanceOf(consumer)).to.equal(parseEther("1"));
+  });
+
   it("tries a failed callback again when told", async () => {
     const { consumer, ask } = await under({ callbackAttempts: 3 });
     await consumer.write.setMode([Mode.RevertMessage, 0n]);
