@@ -3,11 +3,11 @@ import { type Abi, http } from "viem";
 import { bindActions, type TheseusActions } from "./client";
 import { InvalidArgumentError } from "./errors";
 import type { Eip1193Provider } from "./provider/provider";
-import { ConnectionError, MissingKeyError } from "./substrate/errors";
+import { ConnectionError, MissingKeyError, RpcError } from "./substrate/errors";
 import { createRpcSocket, type OpenSocket } from "./substrate/socket";
 import type { GetKey } from "./substrate/substrate";
 import type { RpcRequest, Substrate } from "./substrate/types";
-import { isWebSocketUrl, pollIntervalFor } from "./substrate/urls";
+import { isHttpUrl, isWebSocketUrl, pollIntervalFor } from "./substrate/urls";
 
 export interface TheseusClientOptions {
   /** The node's Substrate RPC: `ws://…` or `wss://…`. */
@@ -34,6 +34,9 @@ export interface TheseusClient extends TheseusActions {
 export function createClient(options: TheseusClientOptions, openSocket: OpenSocket): TheseusClient {
   const { substrateUrl, ethereumUrl, substrateKey, abi = [], onWarning = console.warn } = options;
   if (!isWebSocketUrl(substrateUrl)) throw new InvalidArgumentError("substrateUrl must be a ws:// or wss:// URL.");
+  if (ethereumUrl !== undefined && !isHttpUrl(ethereumUrl)) {
+    throw new InvalidArgumentError("ethereumUrl must be an http:// or https:// URL.");
+  }
   const { RpcSubstrate } = require("./substrate/substrate") as typeof import("./substrate/substrate");
   const { LiveBackend } = require("./live/backend") as typeof import("./live/backend");
   const { createSubstrateProvider } = require("./provider/provider") as typeof import("./provider/provider");
@@ -55,11 +58,12 @@ export function createClient(options: TheseusClientOptions, openSocket: OpenSock
   return { ...actions, provider, substrate, close: socket.close };
 }
 
+/** viem's errors quote the whole URL, whose path may hold an API key, so none of them is passed on. */
 function overHttp(url: string): RpcRequest {
   const { request } = http(url, { retryCount: 0 })({});
   return (method, params) =>
     request({ method, params }).catch((error) => {
-      if (typeof error.code === "number") throw error;
+      if (typeof error.code === "number") throw new RpcError(method, { code: error.code, message: error.details });
       throw new ConnectionError(`No Ethereum RPC answers at ${new URL(url).origin}.`, true);
     });
 }

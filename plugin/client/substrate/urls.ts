@@ -5,6 +5,10 @@ export function isWebSocketUrl(url: string): boolean {
   return /^wss?:\/\//i.test(url) && URL.canParse(url);
 }
 
+export function isHttpUrl(url: string): boolean {
+  return /^https?:\/\//i.test(url) && URL.canParse(url);
+}
+
 export function isLoopback(url: string): boolean {
   return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
 }

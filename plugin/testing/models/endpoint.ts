@@ -1,4 +1,4 @@
-import { isLoopback } from "../../client/substrate/urls";
+import { isHttpUrl, isLoopback } from "../../client/substrate/urls";
 import { quote } from "../../protocol/terminal-text";
 import { ModelSetupError } from "./errors";
 import type { ModelOptions } from "./options";
@@ -74,7 +74,7 @@ function homeOf(provider: Provider, read: ReadVariable): string {
 }
 
 function readUrl(text: string, source: string): URL {
-  const url = /^https?:\/\//i.test(text) && URL.canParse(text) ? new URL(text) : undefined;
+  const url = isHttpUrl(text) ? new URL(text) : undefined;
   if (url !== undefined && url.href === url.origin + url.pathname) return url;
   throw new ModelSetupError(
     `${source} must be an http:// or https:// URL with no password or query, such as http://127.0.0.1:11434/v1. A key goes in the variable that keyVariable names.`,
