@@ -10,10 +10,10 @@ import {
   MAX_TAGS,
   type RegistrationError,
 } from "../protocol/registration";
+import { findIntended, suggest } from "../protocol/suggest";
 import { quote } from "../protocol/terminal-text";
 import type { AgentDefinition, Setting } from "./definition";
 import { InvalidAgentError, withLocation } from "./errors";
-import { findIntended, suggest } from "./suggest";
 
 /** The common tools that Theseus documents. A chain's catalogue may hold more. */
 const COMMON_TOOLS = ["web_search", "web_fetch"];

@@ -6,9 +6,9 @@ import {
   type AgentTool,
 } from "../protocol/compiled-agent";
 import type { NativeToolName } from "../protocol/native-tools";
+import { suggest } from "../protocol/suggest";
 import { quote } from "../protocol/terminal-text";
 import { InvalidAgentError, type SourceLocation } from "./errors";
-import { suggest } from "./suggest";
 
 /** The one model that the live chain is known to have registered. */
 export const DEFAULT_MODEL = "claude-sonnet-4-6";

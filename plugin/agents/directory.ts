@@ -1,5 +1,6 @@
 import { basename, dirname, join } from "node:path";
 
+import { findIntended } from "../protocol/suggest";
 import { quote } from "../protocol/terminal-text";
 import type { AgentDefinition } from "./definition";
 import { isDirectory, listDirectory, readTextFile } from "./disk";
@@ -8,7 +9,6 @@ import { InvalidAgentError } from "./errors";
 import type { TextFile } from "./frontmatter";
 import { type AgentFiles, parseAgentFiles } from "./parse";
 import type { SkillFile } from "./skill-md";
-import { findIntended } from "./suggest";
 
 const MAX_SKILLS = 64;
 

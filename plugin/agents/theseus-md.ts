@@ -1,9 +1,9 @@
 import { AGENT_MODES, type AgentMode, type AgentSchedule } from "../protocol/compiled-agent";
+import { suggest } from "../protocol/suggest";
 import { quote } from "../protocol/terminal-text";
 import { type AgentDefinition, DEFAULT_MODEL, isBlockInterval } from "./definition";
 import { InvalidAgentError } from "./errors";
 import { parseMarkdown, type TextFile } from "./frontmatter";
-import { suggest } from "./suggest";
 import { type Notes, readNativeTools } from "./tools-yaml";
 import type { YamlValue } from "./yaml-value";
 

@@ -1,8 +1,8 @@
 import type * as Yaml from "yaml";
 
+import { findIntended, suggest } from "../protocol/suggest";
 import { quote } from "../protocol/terminal-text";
 import { InvalidAgentError, type SourceLocation, withLocation } from "./errors";
-import { findIntended, suggest } from "./suggest";
 import { parseYamlDocument, yaml, type YamlDocument } from "./yaml-document";
 
 /** Parses YAML that starts at `firstLine` of `file`. What is doubtful in it is later added to `warnings`. */

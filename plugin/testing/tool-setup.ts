@@ -1,10 +1,10 @@
 import type { AgentDefinition, InlineAgent } from "../agents";
-import { suggest } from "../agents/suggest";
 import type { ClientContext } from "../client/context";
 import { InvalidArgumentError } from "../client/errors";
 import { explainReverts } from "../client/transcript";
 import { COMMON_TOOL_PREFIX } from "../protocol/registration";
 import type { DueRun, Script, Step } from "../protocol/simulation";
+import { suggest } from "../protocol/suggest";
 import { quote } from "../protocol/terminal-text";
 import type { SuppliedTool } from "../protocol/tool-calls";
 

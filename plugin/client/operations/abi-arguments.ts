@@ -1,8 +1,8 @@
 import { type Abi, type AbiFunction, type AbiParameter, isAddress, toFunctionSignature } from "viem";
 
-import { suggest } from "../../agents/suggest";
 import { parseAmount } from "../../protocol/amounts";
 import { isHex } from "../../protocol/hex";
+import { suggest } from "../../protocol/suggest";
 import { quote } from "../../protocol/terminal-text";
 import { InvalidArgumentError } from "../errors";
 

@@ -1,9 +1,9 @@
 import { statSync } from "node:fs";
 
 import { AgentNeedsCompilerError } from "../../agents";
-import { suggest } from "../../agents/suggest";
 import { parseAccountId } from "../../protocol/account-id";
 import { deriveAgentId } from "../../protocol/agent-id";
+import { suggest } from "../../protocol/suggest";
 import { quote } from "../../protocol/terminal-text";
 import { readTerms } from "../register-agent";
 import { type AgentDetails, findAgentDetails, getAgentDetails } from "./agent-details";

@@ -1,7 +1,7 @@
 import { z } from "zod";
 
-import { suggest } from "../../agents/suggest";
 import { TheseusError } from "../../protocol/errors";
+import { suggest } from "../../protocol/suggest";
 import { quote } from "../../protocol/terminal-text";
 import { asPluginError } from "./plugin-error";
 

@@ -1,8 +1,8 @@
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
-import { findIntended } from "../../agents/suggest";
 import { CHAIN_ID } from "../../protocol/chain";
 import { TheseusError } from "../../protocol/errors";
+import { findIntended } from "../../protocol/suggest";
 import { quote } from "../../protocol/terminal-text";
 
 export class AmbiguousTargetError extends TheseusError {}

@@ -1,9 +1,9 @@
 import { z } from "zod/v4";
 
-import { suggest } from "../../../agents/suggest";
 import type { AgentSkill, AgentTool } from "../../../protocol/compiled-agent";
 import { allowsNativeTool, isNativeTool, NATIVE_TOOL_NAMES, type NativeToolName } from "../../../protocol/native-tools";
 import { COMMON_TOOL_PREFIX } from "../../../protocol/registration";
+import { suggest } from "../../../protocol/suggest";
 import { quote } from "../../../protocol/terminal-text";
 import { type SuppliedTool, type ToolCall, ToolError, type ToolSpec } from "../../../protocol/tool-calls";
 import type { Runtime } from "../../runtime";

@@ -1,5 +1,7 @@
 import { closest, distance } from "fastest-levenshtein";
 
+import { printable, quote } from "./terminal-text";
+
 const MAX_WORD_LENGTH = 100;
 
 /** The candidate that `word` is probably a misspelling of. Letter case and the choice of `.`, `_` or `-` are free. */
@@ -14,11 +16,11 @@ export function findIntended(word: string, candidates: readonly string[]): strin
   return isAnagram || distance(typed, nearest) <= allowedEdits ? candidates[simplified.indexOf(nearest)] : undefined;
 }
 
-/** "Did you mean …?" if a candidate is close, and `otherwise` if none is. */
+/** "Did you mean …?" if a candidate is close, and `otherwise` if none is. Safe to print. */
 export function suggest(word: string, candidates: readonly string[], otherwise?: string): string {
   const intended = findIntended(word, candidates);
-  if (intended !== undefined) return `Did you mean ${JSON.stringify(intended)}?`;
-  return otherwise ?? `Use one of: ${candidates.join(", ")}.`;
+  if (intended !== undefined) return `Did you mean ${quote(intended)}?`;
+  return otherwise ?? `Use one of: ${printable(candidates.join(", "))}.`;
 }
 
 function simplify(word: string): string {
