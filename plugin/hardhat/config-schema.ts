@@ -1,4 +1,3 @@
-import { HardhatPluginError } from "hardhat/plugins";
 import type { HardhatUserConfig } from "hardhat/types";
 import { z } from "zod";
 
@@ -7,6 +6,7 @@ import { assertAssumptions } from "../protocol/assumptions";
 import { CHAIN_ID } from "../protocol/chain";
 import { modelOptionsSchema } from "../testing/models/options";
 import { DEVNET_NETWORK, EMBEDDED_NETWORK, TESTNET_NETWORK } from "./networks";
+import { asPluginError, pluginError } from "./plugin-error";
 
 const schema = z.strictObject({
   embedded: z
@@ -31,7 +31,11 @@ const schema = z.strictObject({
 export function validateTheseusConfig({ theseus, networks = {} }: HardhatUserConfig): void {
   const { success, data, error } = schema.safeParse(theseus);
   if (!success) refuse(error.issues.map(({ path, message }) => `${["theseus", ...path].join(".")}: ${message}`));
-  assertAssumptions(data.embedded?.assumptions ?? {});
+  try {
+    assertAssumptions(data.embedded?.assumptions ?? {});
+  } catch (error) {
+    throw asPluginError(error);
+  }
 
   for (const [name, { substrateUrl }] of Object.entries(data.networks ?? {})) {
     const { chainId = CHAIN_ID } = networks[name] ?? {};
@@ -46,5 +50,5 @@ export function validateTheseusConfig({ theseus, networks = {} }: HardhatUserCon
 }
 
 function refuse(problems: string[]): never {
-  throw new HardhatPluginError("hardhat-theseus", `Invalid config. ${problems.join("; ")}`);
+  throw pluginError(`Invalid config. ${problems.join("; ")}`);
 }

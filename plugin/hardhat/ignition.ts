@@ -1,4 +1,3 @@
-import { HardhatPluginError } from "hardhat/plugins";
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 import { randomUUID } from "node:crypto";
 import { existsSync } from "node:fs";
@@ -8,6 +7,7 @@ import path from "node:path";
 import { CHAIN_ID } from "../protocol/chain";
 import { sessionOf } from "./environment";
 import { EMBEDDED_NETWORK } from "./networks";
+import { pluginError } from "./plugin-error";
 
 /** Ignition's own switches for its prompts. */
 const CONFIRMATIONS = ["HARDHAT_IGNITION_CONFIRM_DEPLOYMENT", "HARDHAT_IGNITION_CONFIRM_RESET"];
@@ -52,8 +52,7 @@ export function wrapHelper(hre: HardhatRuntimeEnvironment, stock: IgnitionHelper
 /** Ignition expects each send to take one nonce, and a deployment by extrinsic takes two. It would stop half way. */
 function assertEthereumRpc(hre: HardhatRuntimeEnvironment): void {
   if (sessionOf(hre).hasEthereumRpc()) return;
-  throw new HardhatPluginError(
-    "hardhat-theseus",
+  throw pluginError(
     `Ignition needs an Ethereum URL, and ${hre.network.name} has none. Nothing was sent. ` +
       "Give the network a url, or deploy with hre.viem or `npx hardhat theseus deploy`.",
   );

@@ -1,4 +1,3 @@
-import { HardhatPluginError } from "hardhat/plugins";
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
 import { DEV_ADDRESSES, DEV_BALANCE, DEV_MNEMONIC, DEV_SUBSTRATE_ACCOUNTS } from "../chain/dev-accounts";
@@ -7,13 +6,13 @@ import { isLoopback } from "../chain/rpc/server/access";
 import { formatThe } from "../protocol/amounts";
 import { assertAssumptions, type Assumptions } from "../protocol/assumptions";
 import { CHAIN_ID, DEVNET_SUBSTRATE_URL } from "../protocol/chain";
-import { TheseusError } from "../protocol/errors";
 import { quote } from "../protocol/terminal-text";
 import { chosenMode, mayAskModels, type ModelMode, withModeFlag } from "../testing/models/mode";
 import { toScript } from "../testing/responder";
 import { chainOptionsOf } from "./chain-options";
 import { modelsOf } from "./models";
 import { DEVNET_NETWORK, isTheseusNetwork } from "./networks";
+import { asPluginError, pluginError } from "./plugin-error";
 
 const MAX_PORT = 65_535;
 const MIN_BLOCK_TIME = 0.01;
@@ -57,7 +56,7 @@ export async function serveNode(args: NodeArguments, hre: HardhatRuntimeEnvironm
   try {
     await withModeFlag(args.models, () => serve(args, hre));
   } catch (error) {
-    throw error instanceof TheseusError ? refusal(error.message) : error;
+    throw asPluginError(error);
   }
 }
 
@@ -73,22 +72,22 @@ export function assertOnlyHardhatFlags(args: NodeArguments): void {
   const given = THESEUS_FLAGS.find((name) => args[name] !== undefined && args[name] !== false);
   if (given === undefined) return;
   const flag = given.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-  throw refusal(`--${flag} is for the Theseus node. Drop it, or drop --network hardhat.`);
+  throw pluginError(`--${flag} is for the Theseus node. Drop it, or drop --network hardhat.`);
 }
 
 function readOptions(args: NodeArguments, hre: HardhatRuntimeEnvironment): NodeOptions {
   const { network, hardhatArguments } = hre;
   const { hostname, port, substratePort = Number(new URL(DEVNET_SUBSTRATE_URL).port), blockTime } = args;
   if (hardhatArguments.network !== undefined && !isTheseusNetwork(network.config)) {
-    throw refusal(
+    throw pluginError(
       `The node cannot serve ${network.name}. Drop --network for Theseus, or use --network hardhat for an EVM.`,
     );
   }
   if (args.fork !== undefined || args.forkBlockNumber !== undefined) {
-    throw refusal("The Theseus node cannot fork a chain. To fork an EVM chain, add --network hardhat.");
+    throw pluginError("The Theseus node cannot fork a chain. To fork an EVM chain, add --network hardhat.");
   }
   // An empty name would listen on every interface.
-  if (hostname?.trim() === "") throw refusal("--hostname is empty. Give an address, or drop it for 127.0.0.1.");
+  if (hostname?.trim() === "") throw pluginError("--hostname is empty. Give an address, or drop it for 127.0.0.1.");
   assertWithin("--port", port, 0, MAX_PORT);
   assertWithin("--substrate-port", substratePort, 0, MAX_PORT);
   if (blockTime !== undefined) assertWithin("--block-time", blockTime, MIN_BLOCK_TIME, MAX_BLOCK_TIME);
@@ -112,7 +111,7 @@ function readAssumptions(list: string | undefined): Partial<Assumptions> {
   const entries = itemsOf(list).map((item) => {
     const [name, value, ...rest] = item.split("=").map((part) => part.trim());
     if (value === undefined || rest.length > 0) {
-      throw refusal(`--assume takes name=value, such as callbackSender=root, not ${quote(item)}.`);
+      throw pluginError(`--assume takes name=value, such as callbackSender=root, not ${quote(item)}.`);
     }
     return [name, /^(0|[1-9]\d*|true|false)$/.test(value) ? JSON.parse(value) : value];
   });
@@ -129,7 +128,7 @@ function itemsOf(list: string = ""): string[] {
 }
 
 function assertWithin(flag: string, value: number, least: number, most: number): void {
-  if (!(value >= least && value <= most)) throw refusal(`${flag} must be from ${least} to ${most}, not ${value}.`);
+  if (!(value >= least && value <= most)) throw pluginError(`${flag} must be from ${least} to ${most}, not ${value}.`);
 }
 
 function bannerOf({ ethUrl, substrateUrl }: RunningNode, { hostname, blockTime }: NodeArguments): string {
@@ -157,8 +156,4 @@ function untilStopped(): Promise<void> {
     };
     for (const signal of STOP_SIGNALS) process.on(signal, stop);
   });
-}
-
-function refusal(message: string): HardhatPluginError {
-  return new HardhatPluginError("hardhat-theseus", message);
 }

@@ -1,6 +1,6 @@
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
-import { asPluginError } from "../../plugin/hardhat/compile/plugin-error";
+import { asPluginError } from "../../plugin/hardhat/plugin-error";
 import { withModeFlag } from "../../plugin/testing/models/mode";
 import { stdoutIsTaken } from "../../plugin/hardhat/networks";
 import { Command, type CommonArguments } from "./command";

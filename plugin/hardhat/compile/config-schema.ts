@@ -3,7 +3,7 @@ import { z } from "zod";
 import { TheseusError } from "../../protocol/errors";
 import { suggest } from "../../protocol/suggest";
 import { quote } from "../../protocol/terminal-text";
-import { asPluginError } from "./plugin-error";
+import { asPluginError } from "../plugin-error";
 
 export class ResolcConfigError extends TheseusError {}
 

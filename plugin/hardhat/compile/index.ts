@@ -12,10 +12,10 @@ import { extendConfig, extendEnvironment, subtask, task } from "hardhat/config";
 import type { Artifact, CompilationJob, HardhatRuntimeEnvironment, SolcBuild } from "hardhat/types";
 
 import { isTheseusNetwork } from "../networks";
+import { asPluginError } from "../plugin-error";
 import { toPolkaVmArtifact } from "./artifact";
 import { checkResolcConfig } from "./config";
 import { linkOnDeploy } from "./linking-provider";
-import { asPluginError } from "./plugin-error";
 import { otherArtifactsPath, renewTypeChain, selectGeneratedTypes, usePolkaVmPaths } from "./paths";
 import type { PolkaVmCompilation } from "./polkavm";
 

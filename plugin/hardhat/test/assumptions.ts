@@ -1,12 +1,12 @@
 import { availableParallelism } from "node:os";
 import { TASK_COMPILE } from "hardhat/builtin-tasks/task-names";
-import { HardhatPluginError } from "hardhat/plugins";
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
-import { DEFAULT_ASSUMPTIONS, InvalidAssumptionError } from "../../protocol/assumptions";
+import { DEFAULT_ASSUMPTIONS } from "../../protocol/assumptions";
 import * as report from "../../testing/dependence-report";
 import { otherReadings, parseSelection, type Selection } from "../../testing/readings";
 import { EMBEDDED_NETWORK } from "../networks";
+import { asPluginError, pluginError } from "../plugin-error";
 import type { TestArguments } from ".";
 import { configureAssumptions } from "./inherited-assumptions";
 import { runIsolated } from "./isolated-run";
@@ -33,14 +33,12 @@ export async function testUnderAssumptions(
 function readSelection({ network }: HardhatRuntimeEnvironment, text: string): Selection {
   if (network.name !== EMBEDDED_NETWORK) {
     const message = `--assumptions sets up the embedded chain, and cannot apply to ${network.name}. Use --network ${EMBEDDED_NETWORK}.`;
-    throw new HardhatPluginError("hardhat-theseus", message);
+    throw pluginError(message);
   }
   try {
     return parseSelection(text);
   } catch (error) {
-    throw error instanceof InvalidAssumptionError
-      ? new HardhatPluginError("hardhat-theseus", error.message, error)
-      : error;
+    throw asPluginError(error);
   }
 }
 

@@ -2,8 +2,8 @@ import { TASK_TEST, TASK_TEST_RUN_MOCHA_TESTS } from "hardhat/builtin-tasks/task
 import { extendEnvironment, subtask, task } from "hardhat/config";
 
 import { mayAskModels, withModeFlag } from "../../testing/models/mode";
-import { asPluginError } from "../compile/plugin-error";
 import { LIVE_TEST_TIMEOUT } from "../environment";
+import { asPluginError } from "../plugin-error";
 import { inheritAssumptions } from "./inherited-assumptions";
 
 export interface TestArguments {
