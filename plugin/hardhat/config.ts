@@ -3,7 +3,6 @@ import type { HardhatConfig, HardhatUserConfig, HttpNetworkConfig } from "hardha
 
 import type { ChainOptions } from "../chain";
 import { GAS_PRICE } from "../chain/revive/fees";
-import { isLoopback } from "../client/substrate/urls";
 import {
   AUTOMATIC_GAS,
   CHAIN_ID,
@@ -11,6 +10,7 @@ import {
   DEVNET_SUBSTRATE_URL,
   TESTNET_SUBSTRATE_URL,
 } from "../protocol/chain";
+import { isLoopbackUrl } from "../protocol/loopback";
 import type { ModelOptions } from "../testing/models/options";
 import { DEVNET_NETWORK, EMBEDDED_NETWORK, NO_URL, TESTNET_NETWORK } from "./networks";
 
@@ -80,7 +80,7 @@ export function resolveTheseusConfig(config: HardhatConfig, userConfig: Readonly
       chainId: CHAIN_ID,
     } as HttpNetworkConfig;
     // A devnet that was moved to another machine has left this one's Substrate port behind.
-    const defaultUrl = name === DEVNET_NETWORK && !isLoopback(url) ? undefined : defaults.substrateUrl;
+    const defaultUrl = name === DEVNET_NETWORK && !isLoopbackUrl(url) ? undefined : defaults.substrateUrl;
     config.theseus.networks[name] = { ...networks[name], substrateUrl: networks[name]?.substrateUrl ?? defaultUrl };
   }
   for (const network of Object.values(config.networks)) adoptIfTheseus(network as ForeignNetworkConfig);

@@ -2,7 +2,7 @@ import type { HardhatRuntimeEnvironment } from "hardhat/types";
 import { execFileSync } from "node:child_process";
 
 import { ConnectionError } from "../client/substrate/errors";
-import { isLoopback } from "../client/substrate/urls";
+import { isLoopbackUrl } from "../protocol/loopback";
 import { type Endpoints, endpointsOf, isLocal } from "./networks";
 import type { ProbeResult } from "./probe";
 
@@ -32,6 +32,6 @@ export function identifyNode(hre: HardhatRuntimeEnvironment): NodeIdentity {
   return {
     isSimulated: true,
     ethereumUrl: info.ethUrl === undefined ? undefined : endpoints.ethereumUrl,
-    substrateUrl: chosenUrl ?? (isLoopback(info.substrateUrl) ? info.substrateUrl : endpoints.substrateUrl),
+    substrateUrl: chosenUrl ?? (isLoopbackUrl(info.substrateUrl) ? info.substrateUrl : endpoints.substrateUrl),
   };
 }

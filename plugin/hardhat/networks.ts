@@ -1,7 +1,7 @@
 import type { HardhatRuntimeEnvironment, HttpNetworkConfig, Network, NetworkConfig } from "hardhat/types";
 
-import { isLoopback } from "../client/substrate/urls";
 import { CHAIN_ID } from "../protocol/chain";
+import { isLoopbackUrl } from "../protocol/loopback";
 
 export const EMBEDDED_NETWORK = "theseus-embedded";
 export const DEVNET_NETWORK = "theseus-devnet";
@@ -34,5 +34,5 @@ export function endpointsOf({ network, config }: HardhatRuntimeEnvironment): End
 
 /** Only a chain that is wholly on this machine can be simulated, or have development keys by default. */
 export function isLocal(endpoints: Endpoints): boolean {
-  return Object.values(endpoints).every((url) => url === undefined || isLoopback(url));
+  return Object.values(endpoints).every((url) => url === undefined || isLoopbackUrl(url));
 }

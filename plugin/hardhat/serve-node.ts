@@ -2,10 +2,10 @@ import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
 import { DEV_ADDRESSES, DEV_BALANCE, DEV_MNEMONIC, DEV_SUBSTRATE_ACCOUNTS } from "../chain/dev-accounts";
 import { type NodeOptions, type RunningNode, startNode } from "../chain/rpc/server";
-import { isLoopback } from "../chain/rpc/server/access";
 import { formatThe } from "../protocol/amounts";
 import { assertAssumptions, type Assumptions } from "../protocol/assumptions";
 import { CHAIN_ID, DEVNET_SUBSTRATE_URL } from "../protocol/chain";
+import { isLoopbackHost } from "../protocol/loopback";
 import { quote } from "../protocol/terminal-text";
 import { chosenMode, mayAskModels, type ModelMode, withModeFlag } from "../testing/models/mode";
 import { toScript } from "../testing/responder";
@@ -143,7 +143,7 @@ function bannerOf({ ethUrl, substrateUrl }: RunningNode, { hostname, blockTime }
     `Ethereum       ${DEV_ADDRESSES[0]} and the next ${DEV_ADDRESSES.length - 1} of "${DEV_MNEMONIC}"`,
     `Substrate      ${Object.keys(DEV_SUBSTRATE_ACCOUNTS).join(", ")}`,
     "",
-    ...(hostname === undefined || isLoopback(hostname) ? [] : [exposure]),
+    ...(hostname === undefined || isLoopbackHost(hostname) ? [] : [exposure]),
     `Ready. On the default ports, use it with --network ${DEVNET_NETWORK}.`,
   ].join("\n");
 }

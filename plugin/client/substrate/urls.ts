@@ -1,3 +1,5 @@
+import { isLoopbackUrl } from "../../protocol/loopback";
+
 const LOCAL_POLL_INTERVAL = 25;
 const REMOTE_POLL_INTERVAL = 1000;
 
@@ -9,10 +11,6 @@ export function isHttpUrl(url: string): boolean {
   return /^https?:\/\//i.test(url) && URL.canParse(url);
 }
 
-export function isLoopback(url: string): boolean {
-  return URL.canParse(url) && /^(localhost|127(\.\d+){3}|\[::1\])$/.test(new URL(url).hostname);
-}
-
 export function pollIntervalFor(url: string): number {
-  return isLoopback(url) ? LOCAL_POLL_INTERVAL : REMOTE_POLL_INTERVAL;
+  return isLoopbackUrl(url) ? LOCAL_POLL_INTERVAL : REMOTE_POLL_INTERVAL;
 }

@@ -1,4 +1,5 @@
-import { isHttpUrl, isLoopback } from "../../client/substrate/urls";
+import { isHttpUrl } from "../../client/substrate/urls";
+import { isLoopbackUrl } from "../../protocol/loopback";
 import { quote } from "../../protocol/terminal-text";
 import { ModelSetupError } from "./errors";
 import type { ModelOptions } from "./options";
@@ -49,7 +50,7 @@ export function resolveEndpoint(model: string, options: ModelOptions, read: Read
       `${variable} is not a key for ${baseUrl.host}, and was not sent. Keep that endpoint's key in a variable of its own, and name it in keyVariable.`,
     );
   }
-  if (baseUrl.protocol !== "https:" && !isLoopback(baseUrl.href)) {
+  if (baseUrl.protocol !== "https:" && !isLoopbackUrl(baseUrl.href)) {
     throw new ModelSetupError(`${variable} would travel to ${baseUrl.host} unencrypted. Use an https:// URL.`);
   }
   return { provider, baseUrl, key: { variable, value: readKey(variable, baseUrl, read) } };

@@ -1,15 +1,10 @@
 import type { IncomingHttpHeaders } from "node:http";
 
 import { TheseusError } from "../../../protocol/errors";
+import { isLoopbackHost } from "../../../protocol/loopback";
 import { quote } from "../../../protocol/terminal-text";
 
-const LOOPBACK = /^(localhost|127(\.\d{1,3}){3}|::1|\[::1\])$/i;
-
 export class InvalidOriginError extends TheseusError {}
-
-export function isLoopback(hostname: string): boolean {
-  return LOOPBACK.test(hostname);
-}
 
 /**
  * Keeps web pages out. A browser names the page's origin on every POST and WebSocket, and programs name none. The
@@ -27,7 +22,7 @@ export class Access {
 
   /** Undefined when the request may pass. */
   refusalOf({ origin, host = "" }: IncomingHttpHeaders): string | undefined {
-    if (isLoopback(this.boundTo) && !isLoopback(host.replace(/:\d+$/, ""))) {
+    if (isLoopbackHost(this.boundTo) && !isLoopbackHost(host.replace(/:\d+$/, ""))) {
       return `Refused a request for the host ${quote(host)}. Address the node as 127.0.0.1 or localhost.`;
     }
     if (origin === undefined || this.origins.has(origin.toLowerCase())) return undefined;
