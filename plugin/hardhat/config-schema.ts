@@ -4,6 +4,7 @@ import { z } from "zod";
 import { isWebSocketUrl } from "../client/substrate/urls";
 import { assertAssumptions } from "../protocol/assumptions";
 import { CHAIN_ID } from "../protocol/chain";
+import { formatIssue } from "../protocol/schema-issue";
 import { modelOptionsSchema } from "../testing/models/options";
 import { DEVNET_NETWORK, EMBEDDED_NETWORK, TESTNET_NETWORK } from "./networks";
 import { asPluginError, pluginError } from "./plugin-error";
@@ -30,7 +31,7 @@ const schema = z.strictObject({
 
 export function validateTheseusConfig({ theseus, networks = {} }: HardhatUserConfig): void {
   const { success, data, error } = schema.safeParse(theseus);
-  if (!success) refuse(error.issues.map(({ path, message }) => `${["theseus", ...path].join(".")}: ${message}`));
+  if (!success) refuse(error.issues.map((issue) => formatIssue(issue, "theseus")));
   try {
     assertAssumptions(data.embedded?.assumptions ?? {});
   } catch (error) {

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 
+import { formatIssue } from "../../protocol/schema-issue";
 import type { EmbeddedChain } from "../chain";
 import { INVALID_PARAMS, RpcError } from "./errors";
 
@@ -20,8 +21,7 @@ export function method<const Schemas extends readonly z.ZodTypeAny[], Context = 
     const parsed = schemas.map((schema, index) => {
       const { success, data, error } = schema.safeParse(params[index] ?? undefined);
       if (success) return data;
-      const { path, message } = error.issues[0];
-      throw new RpcError(INVALID_PARAMS, `Invalid ${[`params[${index}]`, ...path].join(".")}: ${message}`);
+      throw new RpcError(INVALID_PARAMS, `Invalid ${formatIssue(error.issues[0], `params[${index}]`)}`);
     });
     return handle(context, ...(parsed as never));
   };

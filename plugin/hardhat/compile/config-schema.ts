@@ -1,6 +1,7 @@
 import { z } from "zod";
 
 import { TheseusError } from "../../protocol/errors";
+import { formatIssue } from "../../protocol/schema-issue";
 import { suggest } from "../../protocol/suggest";
 import { quote } from "../../protocol/terminal-text";
 import { asPluginError } from "../plugin-error";
@@ -47,6 +48,6 @@ const schema = block({
 export function validateResolcConfig(config: unknown): void {
   const issues = schema.safeParse(config).error?.issues ?? [];
   if (issues.length === 0) return;
-  const lines = issues.map(({ path, message }) => `  ${["resolc", ...path].join(".")}: ${message}`);
+  const lines = issues.map((issue) => `  ${formatIssue(issue, "resolc")}`);
   throw asPluginError(new ResolcConfigError(`Invalid config:\n${lines.join("\n")}`));
 }

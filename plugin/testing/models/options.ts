@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-import { printable } from "../../protocol/terminal-text";
+import { formatIssue } from "../../protocol/schema-issue";
 import { ModelSetupError } from "./errors";
 
 /** For `hre.theseus.model()`, and as `theseus.models` in the config. */
@@ -50,8 +50,8 @@ export const modelOptionsSchema = z
 export function mergeOptions(configured: ModelOptions, given: ModelOptions): ModelOptions {
   const { success, data, error } = modelOptionsSchema.safeParse(given);
   if (!success) {
-    const problems = error.issues.map(({ path, message }) => [...path, message].join(": "));
-    throw new ModelSetupError(`Invalid options for model(). ${printable(problems.join("; "))}.`);
+    const problems = error.issues.map((issue) => formatIssue(issue));
+    throw new ModelSetupError(`Invalid options for model(). ${problems.join("; ")}.`);
   }
   const own = Object.fromEntries(Object.entries(data).filter(([, value]) => value !== undefined));
   const hasEndpoint = (data.provider ?? data.baseUrl) !== undefined;

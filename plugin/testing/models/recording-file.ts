@@ -5,6 +5,7 @@ import writeFileAtomic from "write-file-atomic";
 import { z } from "zod";
 
 import { decodeText } from "../../agents/disk";
+import { formatIssue } from "../../protocol/schema-issue";
 import { printable } from "../../protocol/terminal-text";
 import { hasOutcome } from "./conversation";
 import { RecordingError, RecordingUnreadableError } from "./errors";
@@ -83,8 +84,7 @@ export function readRecording(file: string): Recording | undefined {
   }
   const { success, data, error } = schema.safeParse(json);
   if (success) return data;
-  const [{ path, message }] = error.issues;
-  return refuse(`is damaged (${printable(path.length > 0 ? `${path.join(".")}: ${message}` : message)})`);
+  return refuse(`is damaged (${formatIssue(error.issues[0])})`);
 }
 
 /** Another process sees the whole file or none of it. */
