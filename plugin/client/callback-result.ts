@@ -1,5 +1,6 @@
 import { agentCallbackAbi } from "../protocol/abis";
 import { formatCallStack } from "../protocol/call-stack";
+import { withMessage } from "../protocol/errors";
 import {
   type AgentRequest,
   type CallbackCost,
@@ -90,8 +91,7 @@ export async function errorOf(
     find: () => undefined,
     abi: [...agentCallbackAbi, ...(await context.getErrorAbi())],
   };
-  const message = `${error.message}\n${formatCallStack(failure.frames, known)}`;
-  return Object.assign(error, { message, stack: error.stack?.replace(error.message, () => message) });
+  return withMessage(error, `${error.message}\n${formatCallStack(failure.frames, known)}`);
 }
 
 async function bareErrorOf(

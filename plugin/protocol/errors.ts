@@ -5,3 +5,11 @@ export class TheseusError extends Error {
     this.name = new.target.name;
   }
 }
+
+/** Rewords an error, in its stack too, which is what test runners print. A frozen error stays as it is. */
+export function withMessage<E extends Error>(error: E, message: string): E {
+  const stack = error.stack?.replace(error.message, () => message);
+  Reflect.set(error, "message", message);
+  Reflect.set(error, "stack", stack);
+  return error;
+}

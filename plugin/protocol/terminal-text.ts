@@ -16,7 +16,11 @@ export function printable(text: string, { multiline = false }: { multiline?: boo
 
 /** Shows an offending value in a message: printable, cut to a line, and in quotes if it is text. */
 export function quote(value: unknown): string {
-  const text = String(value);
-  const shown = printable(text.length > MAX_QUOTED_LENGTH ? `${text.slice(0, MAX_QUOTED_LENGTH)}…` : text);
+  const shown = printable(shorten(String(value), MAX_QUOTED_LENGTH));
   return typeof value === "string" ? `"${shown}"` : shown;
+}
+
+/** Cuts text to `maxLength` characters, and marks the cut. */
+export function shorten(text: string, maxLength: number): string {
+  return text.length > maxLength ? `${text.slice(0, maxLength)}…` : text;
 }

@@ -1,9 +1,10 @@
 import type { Abi } from "viem";
 
 import { TheseusError } from "./errors";
+import { toJsonText } from "./json";
 import type { CallbackLog } from "./requests";
 import { describeRevert } from "./revert";
-import { printable } from "./terminal-text";
+import { printable, shorten } from "./terminal-text";
 import type { Hex } from "./types";
 
 const MAX_SHOWN_LENGTH = 200;
@@ -62,11 +63,6 @@ export function describeToolRevert(data: Hex, abi?: Abi): string {
   return `The contract reverted: ${describeRevert(data, abi).reason}`;
 }
 
-/** JSON text, with a bigint as a string of digits, which is how tools take and give integers. */
-export function toJsonText(value: unknown): string {
-  return JSON.stringify(value, (_key, item: unknown) => (typeof item === "bigint" ? String(item) : item)) ?? "null";
-}
-
 /** Adds a run's tool calls to a message, one a line and safe to print. */
 export function withTranscript(message: string, transcript: readonly ToolCall[] = []): string {
   if (transcript.length === 0) return message;
@@ -75,10 +71,7 @@ export function withTranscript(message: string, transcript: readonly ToolCall[] 
 }
 
 export function formatToolCall({ name, args, status, result, error }: ToolCall): string {
-  const outcome = status === "ok" ? shorten(toJsonText(result)) : status === "error" ? `error: ${error}` : status;
-  return printable(`${shorten(name)} ${shorten(toJsonText(args))} -> ${outcome}`);
-}
-
-function shorten(text: string): string {
-  return text.length > MAX_SHOWN_LENGTH ? `${text.slice(0, MAX_SHOWN_LENGTH)}…` : text;
+  const show = (value: unknown): string => shorten(toJsonText(value), MAX_SHOWN_LENGTH);
+  const outcome = status === "ok" ? show(result) : status === "error" ? `error: ${error}` : status;
+  return printable(`${shorten(name, MAX_SHOWN_LENGTH)} ${show(args)} -> ${outcome}`);
 }

@@ -1,5 +1,5 @@
 import { ASSUMPTIONS } from "../protocol/assumptions";
-import { printable } from "../protocol/terminal-text";
+import { printable, shorten } from "../protocol/terminal-text";
 import { formatReading, type Reading } from "./readings";
 
 const MAX_REASON_LENGTH = 200;
@@ -84,6 +84,6 @@ function formatDifference({ broken, mended, unreached }: Difference): string[] {
 
 function formatFailure({ title, message = "" }: TestOutcome): string[] {
   const reason = message.trim().replace(/\s+/g, " ");
-  const shown = reason.length > MAX_REASON_LENGTH ? `${reason.slice(0, MAX_REASON_LENGTH)}…` : reason;
+  const shown = shorten(reason, MAX_REASON_LENGTH);
   return [`  fails: ${printable(title)}`, `    ${printable(shown)}`];
 }

@@ -1,7 +1,9 @@
 import { InvalidArgumentError } from "../client/errors";
+import { withMessage } from "../protocol/errors";
+import { toJsonText } from "../protocol/json";
 import type { DueRun, RunTools, ToolRequest } from "../protocol/simulation";
 import { quote } from "../protocol/terminal-text";
-import { RunEndedError, toJsonText, type ToolCall, ToolError, withTranscript } from "../protocol/tool-calls";
+import { RunEndedError, type ToolCall, ToolError, withTranscript } from "../protocol/tool-calls";
 
 interface Round {
   requests: ToolRequest[];
@@ -63,15 +65,7 @@ export class ToolSession {
 
   private addTranscript(error: unknown): unknown {
     if (!(error instanceof Error) || this.transcript.length === 0) return error;
-    const { message, stack } = error;
-    const longer = withTranscript(message, this.transcript);
-    Reflect.set(error, "message", longer);
-    Reflect.set(
-      error,
-      "stack",
-      stack?.replace(message, () => longer),
-    );
-    return error;
+    return withMessage(error, withTranscript(error.message, this.transcript));
   }
 }
 

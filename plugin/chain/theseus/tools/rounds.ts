@@ -1,9 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 
 import { TheseusError } from "../../../protocol/errors";
+import { toJsonText } from "../../../protocol/json";
 import type { ToolRequest } from "../../../protocol/simulation";
 import { printable, quote } from "../../../protocol/terminal-text";
-import { formatToolCall, type SuppliedTool, toJsonText, type ToolCall, ToolError } from "../../../protocol/tool-calls";
+import { formatToolCall, type SuppliedTool, type ToolCall, ToolError } from "../../../protocol/tool-calls";
 import type { Capabilities } from "./capabilities";
 import type { NativeTool } from "./tool";
 

@@ -12,8 +12,9 @@ import {
 import { z } from "zod/v4";
 
 import { isHex } from "../../../protocol/hex";
+import { toJsonText } from "../../../protocol/json";
 import { printable, quote } from "../../../protocol/terminal-text";
-import { toJsonText, ToolError } from "../../../protocol/tool-calls";
+import { ToolError } from "../../../protocol/tool-calls";
 import type { Hex } from "../../../protocol/types";
 import { addressOf, party, type ToolContext } from "./tool";
 
