@@ -1,3 +1,4 @@
+import { MAX_BLOCK_NUMBER } from "../protocol/chain";
 import {
   AGENT_MODES,
   type AgentMode,
@@ -12,8 +13,6 @@ import { InvalidAgentError, type SourceLocation } from "./errors";
 
 /** The one model that the live chain is known to have registered. */
 export const DEFAULT_MODEL = "claude-sonnet-4-6";
-
-const MAX_INTERVAL_BLOCKS = 2 ** 32 - 1;
 
 /** A setting whose place in the agent's files an error may need to name. */
 export type Setting =
@@ -121,7 +120,7 @@ export function defineAgent(agent: InlineAgent): AgentDefinition {
 }
 
 export function isBlockInterval(value: unknown): value is number {
-  return typeof value === "number" && Number.isInteger(value) && value >= 1 && value <= MAX_INTERVAL_BLOCKS;
+  return typeof value === "number" && Number.isInteger(value) && value >= 1 && value <= MAX_BLOCK_NUMBER;
 }
 
 function assertInlineAgent(agent: InlineAgent): void {

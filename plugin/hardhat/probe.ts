@@ -1,7 +1,7 @@
 import { RpcError } from "../client/substrate/errors";
 import { openNodeSocket } from "../client/substrate/node-socket";
 import { createRpcSocket } from "../client/substrate/socket";
-import type { NodeInfo } from "../protocol/simulation";
+import { NODE_INFO, type NodeInfo } from "../protocol/simulation";
 
 // A program: it asks the first of its arguments' URLs that answers what it is, and prints a `ProbeResult`.
 
@@ -14,7 +14,7 @@ export interface ProbeResult {
 
 async function probe([url, ...others]: string[]): Promise<ProbeResult> {
   try {
-    return { info: (await createRpcSocket(url, openNodeSocket).request("theseus_nodeInfo", [])) as NodeInfo };
+    return { info: (await createRpcSocket(url, openNodeSocket).request(NODE_INFO, [])) as NodeInfo };
   } catch (error) {
     if (error instanceof RpcError) return {};
     return others.length > 0 ? probe(others) : { failure: (error as Error).message };

@@ -1,8 +1,8 @@
-import { blake2b } from "@noble/hashes/blake2";
 import { concatBytes, utf8ToBytes } from "@noble/hashes/utils";
 import { Bytes } from "scale-ts";
 
-import { encodeHex, toBytes } from "./hex";
+import { blake2b256 } from "./blake2";
+import { toBytes } from "./hex";
 import type { AccountId, Hex } from "./types";
 
 const AGENT_ID_TAG = utf8ToBytes("theseus_agent_v1");
@@ -37,8 +37,4 @@ export function hashPayload(payload: Hex | Uint8Array): Hex {
 /** The 32-byte id of a model tag such as `claude-sonnet-4-6`. */
 export function modelIdFromTag(tag: string): Hex {
   return blake2b256(utf8ToBytes(tag));
-}
-
-export function blake2b256(bytes: Uint8Array): Hex {
-  return encodeHex(blake2b(bytes, { dkLen: 32 }));
 }

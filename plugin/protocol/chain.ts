@@ -1,6 +1,8 @@
 export const CHAIN_ID = 40999;
 export const SS58_PREFIX = 42;
 export const BLOCK_TIME_SECONDS = 6;
+/** Block numbers, and counts of blocks, are 32 bits wide. */
+export const MAX_BLOCK_NUMBER = 2 ** 32 - 1;
 
 /** THE has 12 decimals on the Substrate side, where its smallest unit is the planck. */
 export const NATIVE_DECIMALS = 12;

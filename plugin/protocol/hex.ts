@@ -4,6 +4,8 @@ import { TheseusError } from "./errors";
 import { quote } from "./terminal-text";
 import type { Hex } from "./types";
 
+export const ZERO_HASH: Hex = `0x${"00".repeat(32)}`;
+
 export class InvalidHexError extends TheseusError {}
 
 export function encodeHex(bytes: Uint8Array): Hex {

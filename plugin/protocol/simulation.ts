@@ -90,7 +90,10 @@ export interface Script {
 /** As `state_call`, but in the block that comes next. A real node has no such method. */
 export const CALL_IN_NEXT_BLOCK = "theseus_callInNextBlock";
 
-/** What `hardhat node` answers to `theseus_nodeInfo`. A real node has no such method. */
+/** A real node has no such method. */
+export const NODE_INFO = "theseus_nodeInfo";
+
+/** What `hardhat node` answers to `NODE_INFO`. */
 export interface NodeInfo {
   simulated: true;
   chainId: number;

@@ -1,13 +1,14 @@
 import { z } from "zod";
 
 import { ZERO_ADDRESS } from "../../protocol/addresses";
+import { SERVER_ERROR } from "../../protocol/rpc-codes";
 import { toHex } from "../bytes";
 import { type CallTrace, CallTracer, type CallTracerConfig, traceOutcome } from "../call-tracer";
 import type { Block } from "../ledger/blocks";
 import type { MinedTransaction } from "../ledger/transactions";
 import type { EthCall, EthResult } from "../revive/types";
 import type { Runtime } from "../runtime";
-import { RpcError, SERVER_ERROR } from "./errors";
+import { RpcError } from "./errors";
 import { toEthTransaction } from "./eth-send";
 import { toQuantity } from "./format";
 import { method, type Methods } from "./method";

@@ -1,8 +1,9 @@
 import { z } from "zod";
 
 import { CHAIN_ID } from "../../protocol/chain";
+import { INVALID_PARAMS, METHOD_NOT_FOUND } from "../../protocol/rpc-codes";
 import { fromHex } from "../bytes";
-import { INVALID_PARAMS, METHOD_NOT_FOUND, RpcError } from "./errors";
+import { RpcError } from "./errors";
 import { storageSlot } from "./eth-state";
 import { toQuantity } from "./format";
 import { method, type Method, type Methods, setter } from "./method";

@@ -1,11 +1,6 @@
 import { TheseusError } from "../../protocol/errors";
+import { SERVER_ERROR } from "../../protocol/rpc-codes";
 import type { PalletError } from "../ledger/pallet-error";
-
-export const EXECUTION_REVERTED = 3;
-export const SERVER_ERROR = -32000;
-export const INVALID_REQUEST = -32600;
-export const METHOD_NOT_FOUND = -32601;
-export const INVALID_PARAMS = -32602;
 
 /** A JSON-RPC error, with the codes that pallet-revive's eth-rpc uses. */
 export class RpcError extends TheseusError {

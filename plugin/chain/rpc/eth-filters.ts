@@ -1,6 +1,7 @@
+import { SERVER_ERROR } from "../../protocol/rpc-codes";
 import type { Hex } from "../../protocol/types";
 import type { EmbeddedChain } from "../chain";
-import { RpcError, SERVER_ERROR } from "./errors";
+import { RpcError } from "./errors";
 import { findLogs, type LogFilter, logFilter } from "./eth-logs";
 import { blockFeed, type Feed, logFeed, transactionFeed } from "./feeds";
 import { toQuantity } from "./format";

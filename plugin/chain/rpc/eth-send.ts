@@ -2,13 +2,14 @@ import { parseTransaction, recoverTransactionAddress, type TransactionSerialized
 
 import { ZERO_ADDRESS } from "../../protocol/addresses";
 import { AUTOMATIC_GAS, CHAIN_ID } from "../../protocol/chain";
+import { INVALID_REQUEST } from "../../protocol/rpc-codes";
 import type { Address, Hex } from "../../protocol/types";
 import { fromHex, keccak256, NO_BYTES, toHex } from "../bytes";
 import type { EmbeddedChain } from "../chain";
 import { DEV_ADDRESSES } from "../dev-accounts";
 import type { EthCall } from "../revive/types";
 import type { NewTransaction } from "../transactions";
-import { INVALID_REQUEST, RpcError } from "./errors";
+import { RpcError } from "./errors";
 import { executionError } from "./failures";
 import { method, type Methods } from "./method";
 import { hexData, type TransactionRequest, transactionRequest } from "./params";

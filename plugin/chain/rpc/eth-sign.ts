@@ -1,10 +1,11 @@
 import type { HDAccount, TypedDataDefinition } from "viem";
 import { z } from "zod";
 
+import { INVALID_PARAMS, INVALID_REQUEST } from "../../protocol/rpc-codes";
 import { printable } from "../../protocol/terminal-text";
 import type { Address } from "../../protocol/types";
 import { DEV_ADDRESSES, DEV_MNEMONIC } from "../dev-accounts";
-import { INVALID_PARAMS, INVALID_REQUEST, RpcError } from "./errors";
+import { RpcError } from "./errors";
 import { method, type Methods } from "./method";
 import { address, hexData } from "./params";
 

@@ -2,13 +2,14 @@ import type { Abi } from "viem";
 
 import { formatCallStack } from "../../protocol/call-stack";
 import { describeRevert } from "../../protocol/revert";
+import { EXECUTION_REVERTED, SERVER_ERROR } from "../../protocol/rpc-codes";
 import type { Hex } from "../../protocol/types";
 import { toHex } from "../bytes";
 import { revertReasonOf } from "../call-tracer";
 import type { EmbeddedChain } from "../chain";
 import type { ExecutionResult } from "../revive/types";
 import { toStackFrames } from "../stack-frames";
-import { EXECUTION_REVERTED, RpcError, SERVER_ERROR } from "./errors";
+import { RpcError } from "./errors";
 
 const VM_EXCEPTION = "VM Exception while processing transaction:";
 

@@ -1,4 +1,5 @@
 import { AUTOMATIC_GAS, CHAIN_ID } from "../../protocol/chain";
+import { ZERO_HASH } from "../../protocol/hex";
 import type { Hex } from "../../protocol/types";
 import { fromHex, keccak256, toHex } from "../bytes";
 import { type Block, EMPTY_BODY } from "../ledger/blocks";
@@ -6,7 +7,6 @@ import type { MinedTransaction, SubmittedTransaction } from "../ledger/transacti
 import type { EthResult, Log } from "../revive/types";
 import type { Runtime } from "../runtime";
 
-const ZERO_HASH: Hex = `0x${"00".repeat(32)}`;
 const EMPTY_LIST_HASH = "0x1dcc4de8dec75d7aab85b567b6ccd41ad312451b948a7413f0a142fd40d49347";
 const BLOCK_GAS_LIMIT = 2n ** 64n - 1n;
 const BLOOM_BYTES = 256;

@@ -1,8 +1,9 @@
 import type { z } from "zod";
 
+import { INVALID_PARAMS } from "../../protocol/rpc-codes";
 import { formatIssue } from "../../protocol/schema-issue";
 import type { EmbeddedChain } from "../chain";
-import { INVALID_PARAMS, RpcError } from "./errors";
+import { RpcError } from "./errors";
 
 export type Method<Context = EmbeddedChain> = (context: Context, params: readonly unknown[]) => unknown;
 

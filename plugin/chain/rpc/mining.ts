@@ -1,14 +1,12 @@
 import { z } from "zod";
 
-import { BLOCK_TIME_SECONDS } from "../../protocol/chain";
+import { BLOCK_TIME_SECONDS, MAX_BLOCK_NUMBER } from "../../protocol/chain";
+import { INVALID_PARAMS } from "../../protocol/rpc-codes";
 import type { EmbeddedChain } from "../chain";
-import { INVALID_PARAMS, RpcError } from "./errors";
+import { RpcError } from "./errors";
 import { formatTransaction } from "./format";
 import { method, type Methods, setter } from "./method";
 import { count, hash } from "./params";
-
-/** Block numbers are 32 bits wide on Theseus. */
-const MAX_BLOCK_NUMBER = 2 ** 32 - 1;
 
 const seconds = z.union([
   count,

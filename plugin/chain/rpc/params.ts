@@ -1,10 +1,11 @@
 import { z } from "zod";
 
+import { SERVER_ERROR } from "../../protocol/rpc-codes";
 import type { Hex } from "../../protocol/types";
 import { fromHex, isHexData } from "../bytes";
 import type { EmbeddedChain } from "../chain";
 import type { Block, Blocks } from "../ledger/blocks";
-import { RpcError, SERVER_ERROR } from "./errors";
+import { RpcError } from "./errors";
 
 function matching(expected: string, test: (text: string) => boolean): z.ZodType<Hex> {
   return z.custom<Hex>((value) => typeof value === "string" && test(value), `expected ${expected}`);

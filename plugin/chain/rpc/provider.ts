@@ -1,11 +1,12 @@
 import { EventEmitter } from "node:events";
 
+import { INVALID_PARAMS, METHOD_NOT_FOUND } from "../../protocol/rpc-codes";
 import { quote } from "../../protocol/terminal-text";
 import type { EmbeddedChain } from "../chain";
 import { PalletError } from "../ledger/pallet-error";
 import { debugMethods } from "./debug";
 import { developmentMethods } from "./development";
-import { fromPalletError, INVALID_PARAMS, METHOD_NOT_FOUND, RpcError } from "./errors";
+import { fromPalletError, RpcError } from "./errors";
 import { blockMethods } from "./eth-blocks";
 import { filterMethods } from "./eth-filters";
 import { logMethods } from "./eth-logs";

@@ -1,6 +1,7 @@
 import { accountIdToAddress } from "../../protocol/account-id";
-import { blake2b256, deriveAgentId, hashPayload } from "../../protocol/agent-id";
+import { deriveAgentId, hashPayload } from "../../protocol/agent-id";
 import type { Registration } from "../../protocol/backend";
+import { blake2b256 } from "../../protocol/blake2";
 import {
   type AgentMode,
   type CompiledAgent,

@@ -1,13 +1,9 @@
 import { TheseusError } from "../../protocol/errors";
 import { describeRevert } from "../../protocol/revert";
+import { EXECUTION_REVERTED, SERVER_ERROR } from "../../protocol/rpc-codes";
 import { printable } from "../../protocol/terminal-text";
 import type { Hex } from "../../protocol/types";
 import type { DryRun } from "../substrate/revive";
-
-export const INVALID_PARAMS = -32602;
-export const METHOD_NOT_FOUND = -32601;
-const SERVER_ERROR = -32000;
-const EXECUTION_REVERTED = 3;
 
 /** An EIP-1193 error, with the codes that eth-rpc uses. `data` is a revert's. */
 export class ProviderRpcError extends TheseusError {

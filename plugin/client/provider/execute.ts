@@ -3,12 +3,13 @@ import { hexToBytes, size, slice } from "viem";
 import { ZERO_ADDRESS } from "../../protocol/addresses";
 import { formatWei } from "../../protocol/amounts";
 import { CHAIN_ID } from "../../protocol/chain";
+import { INVALID_PARAMS } from "../../protocol/rpc-codes";
 import type { AccountId, Address, Hex } from "../../protocol/types";
 import { WrongChainError } from "../substrate/errors";
 import { type DryRun, dryRun, type Execution, getWeiPerPlanck, toWeightLimit, withHeadroom } from "../substrate/revive";
 import type { CallOptions, Substrate } from "../substrate/types";
 import type { Accounts } from "./accounts";
-import { INVALID_PARAMS, ProviderRpcError, returnedBy } from "./errors";
+import { ProviderRpcError, returnedBy } from "./errors";
 
 /** A blob starts with `PVM\0`, a version byte, and its own length as a little-endian u64. */
 const BLOB_MAGIC = "0x50564d00";

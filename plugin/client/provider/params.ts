@@ -1,8 +1,9 @@
 import { isAddress, isHash } from "viem";
 
 import { isHex } from "../../protocol/hex";
+import { INVALID_PARAMS } from "../../protocol/rpc-codes";
 import { quote } from "../../protocol/terminal-text";
-import { INVALID_PARAMS, ProviderRpcError } from "./errors";
+import { ProviderRpcError } from "./errors";
 
 type Check = (value: unknown, name: string) => void;
 

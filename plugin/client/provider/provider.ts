@@ -1,13 +1,14 @@
 import { numberToHex, zeroHash } from "viem";
 
 import { encodeHex } from "../../protocol/hex";
+import { INVALID_PARAMS, METHOD_NOT_FOUND } from "../../protocol/rpc-codes";
 import { quote } from "../../protocol/terminal-text";
 import type { Address, Hex } from "../../protocol/types";
 import { BlockUnavailableError } from "../substrate/errors";
 import { getWeiPerPlanck, readU256 } from "../substrate/revive";
 import type { At, CallOptions, ChainValue, Substrate } from "../substrate/types";
 import { Accounts, isMapped } from "./accounts";
-import { INVALID_PARAMS, METHOD_NOT_FOUND, ProviderRpcError, returnedBy } from "./errors";
+import { ProviderRpcError, returnedBy } from "./errors";
 import { sendTransaction, simulate } from "./execute";
 import { formatBlock, formatReceipt, formatTransaction, getLogs } from "./history";
 import { assertParams } from "./params";

@@ -1,4 +1,5 @@
 import { encodeHex } from "../../protocol/hex";
+import { CLIENT_ERROR } from "../../protocol/rpc-codes";
 import { CALL_IN_NEXT_BLOCK } from "../../protocol/simulation";
 import type { Hex } from "../../protocol/types";
 import { BlockUnavailableError, ConnectionError, RpcError } from "./errors";
@@ -21,8 +22,6 @@ import type {
 /** Version 15, as a SCALE u32: the first that describes runtime APIs. */
 const METADATA_VERSION = "0x0f000000";
 const KEYS_PER_PAGE = 500;
-/** Substrate's code for a failure to read a block's state. */
-const STATE_CLIENT_ERROR = 4003;
 
 /** The reading half of `Substrate`. It holds no subscription, so a dropped socket or a rewound chain leaves it right. */
 export class SubstrateReader {
@@ -154,7 +153,7 @@ export class SubstrateReader {
       return await this.request(method, given);
     } catch (error) {
       if (error instanceof ConnectionError && error.wasSent) return this.request(method, given);
-      if (error instanceof RpcError && error.code === STATE_CLIENT_ERROR && /discarded/i.test(error.message)) {
+      if (error instanceof RpcError && error.code === CLIENT_ERROR && /discarded/i.test(error.message)) {
         throw new BlockUnavailableError(
           "The node has pruned the state of a block that is needed, as nodes do after 256 blocks. Use an archive node.",
           { cause: error },

@@ -1,4 +1,5 @@
 import { CHAIN_ID } from "../../protocol/chain";
+import { ALREADY_IMPORTED } from "../../protocol/rpc-codes";
 import type { Hex } from "../../protocol/types";
 import {
   ConnectionError,
@@ -17,8 +18,6 @@ import { RECENT_BLOCKS, searchBack } from "./scan";
 import type { ExtrinsicStatus, Identity, Inclusion, RpcRequest, SignedExtrinsic, Substrate } from "./types";
 
 const INCLUSION_TIMEOUT = 180_000;
-/** The transaction pool's code for bytes that it already holds. */
-const ALREADY_IMPORTED = 1013;
 
 /** Gives the secret URI and the name of its source, or throws `MissingKeyError`. It is asked only to sign. */
 export type GetKey = () => { secretUri: string; source: string };

@@ -1,9 +1,7 @@
 import type { PeerResponse } from "../../../protocol/peer";
 import { TheseusError } from "../../../protocol/errors";
-import { INVALID_PARAMS, INVALID_REQUEST, RpcError } from "../errors";
-
-const PARSE_ERROR = -32700;
-const INTERNAL_ERROR = -32603;
+import { INTERNAL_ERROR, INVALID_PARAMS, INVALID_REQUEST, PARSE_ERROR } from "../../../protocol/rpc-codes";
+import { RpcError } from "../errors";
 
 export const MAX_REQUEST_BYTES = 24 * 1024 * 1024;
 export const MAX_BATCH_LENGTH = 1000;

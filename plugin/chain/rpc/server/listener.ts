@@ -5,7 +5,8 @@ import type { AddressInfo } from "node:net";
 import { type WebSocket, WebSocketServer } from "ws";
 
 import { TheseusError } from "../../../protocol/errors";
-import { INVALID_REQUEST, RpcError } from "../errors";
+import { INVALID_REQUEST } from "../../../protocol/rpc-codes";
+import { RpcError } from "../errors";
 import type { Access } from "./access";
 import { errorText, MAX_REQUEST_BYTES, type Push, respond, type Session } from "./json-rpc";
 

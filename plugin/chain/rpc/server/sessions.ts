@@ -1,10 +1,11 @@
 import { z } from "zod";
 
 import { ATTACH, CONTROL_PREFIX } from "../../../protocol/peer";
-import { CALL_IN_NEXT_BLOCK, type NodeInfo, type Simulation } from "../../../protocol/simulation";
+import { METHOD_NOT_FOUND } from "../../../protocol/rpc-codes";
+import { CALL_IN_NEXT_BLOCK, NODE_INFO, type NodeInfo, type Simulation } from "../../../protocol/simulation";
 import { quote } from "../../../protocol/terminal-text";
 import { toHex } from "../../bytes";
-import { METHOD_NOT_FOUND, RpcError } from "../errors";
+import { RpcError } from "../errors";
 import { method, type Method } from "../method";
 import { bytes } from "../params";
 import { EmbeddedProvider } from "../provider";
@@ -74,7 +75,7 @@ export class NodeSession implements Session {
     const { substrate, simulation, finisher, peers, hideDevelopment, info } = this.services;
     const { id, method, params } = request;
     if (hideDevelopment) throw notFound(method);
-    if (method === `${CONTROL_PREFIX}nodeInfo`) return info();
+    if (method === NODE_INFO) return info();
     if (method === CALL_IN_NEXT_BLOCK) return callInNextBlock(substrate, params);
     const builtIn = this.line.peer.builtIn(method);
     if (builtIn !== undefined) return this.line.serve(id, builtIn, params);

@@ -1,7 +1,7 @@
 import { ed25519 } from "@noble/curves/ed25519";
 import { secp256k1 } from "@noble/curves/secp256k1";
 
-import { blake2b256 } from "../../../protocol/agent-id";
+import { blake2b256 } from "../../../protocol/blake2";
 import { decodePrefix } from "../../../protocol/bounded-scale";
 import type { AccountId, Hex } from "../../../protocol/types";
 import { fromHex } from "../../bytes";

@@ -1,9 +1,8 @@
-import { blake2b256 } from "../../../protocol/agent-id";
+import { blake2b256 } from "../../../protocol/blake2";
+import { ZERO_HASH } from "../../../protocol/hex";
 import type { Hex } from "../../../protocol/types";
 import type { Block, Blocks } from "../../ledger/blocks";
 import { header as headerType, type Header } from "./types";
-
-const ZERO_HASH: Hex = `0x${"00".repeat(32)}`;
 
 /** How far back one look-up hashes. `hardhat_mine` can add a billion blocks that nobody will ask for. */
 const MAX_UNHASHED_ANCESTORS = 4096;

@@ -1,4 +1,4 @@
-import { blake2b256 } from "../../../protocol/agent-id";
+import { blake2b256 } from "../../../protocol/blake2";
 import type { Hex } from "../../../protocol/types";
 import { toHex } from "../../bytes";
 import type { RuntimeEvent } from "../../ledger/events";

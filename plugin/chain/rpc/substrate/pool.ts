@@ -1,3 +1,4 @@
+import { ALREADY_IMPORTED } from "../../../protocol/rpc-codes";
 import type { AccountId, Hex } from "../../../protocol/types";
 import type { EmbeddedChain } from "../../chain";
 import type { ExtrinsicSource } from "../../miner";
@@ -11,7 +12,6 @@ const MAX_WAITING_BYTES = 64 * 1024 * 1024;
 
 // Substrate's codes for the author methods.
 const INVALID = 1010;
-const ALREADY_IMPORTED = 1013;
 const PRIORITY_TOO_LOW = 1014;
 const DROPPED = 1016;
 

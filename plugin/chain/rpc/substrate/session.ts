@@ -1,5 +1,6 @@
+import { METHOD_NOT_FOUND } from "../../../protocol/rpc-codes";
 import { quote } from "../../../protocol/terminal-text";
-import { METHOD_NOT_FOUND, RpcError } from "../errors";
+import { RpcError } from "../errors";
 import type { Method } from "../method";
 import type { Push, RpcRequest } from "../server/json-rpc";
 import { authorMethods } from "./methods/author";

@@ -1,7 +1,8 @@
 import { z } from "zod";
 
+import { METHOD_NOT_FOUND, SERVER_ERROR } from "../../../protocol/rpc-codes";
 import type { Block } from "../../ledger/blocks";
-import { METHOD_NOT_FOUND, RpcError, SERVER_ERROR } from "../errors";
+import { RpcError } from "../errors";
 import { method, type Method } from "../method";
 import type { Push, RpcRequest } from "../server/json-rpc";
 import type { SubstrateChain } from "./substrate-chain";

@@ -1,3 +1,4 @@
+import { CLIENT_ERROR } from "../../../protocol/rpc-codes";
 import { quote } from "../../../protocol/terminal-text";
 import type { Hex } from "../../../protocol/types";
 import type { EmbeddedChain } from "../../chain";
@@ -32,9 +33,8 @@ const API_METHODS = new Map(
   ),
 );
 
-// Substrate's codes.
+/** Substrate's code. */
 const BAD_EXTRINSIC_FORMAT = 1001;
-const CLIENT_ERROR = 4003;
 
 export interface SubstrateOptions extends LayoutOptions {
   /** Told of an error that is the node's own fault, and that no request is waiting for. */

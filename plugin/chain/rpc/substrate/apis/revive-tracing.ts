@@ -1,5 +1,5 @@
 import { ZERO_ADDRESS } from "../../../../protocol/addresses";
-import { blake2b256 } from "../../../../protocol/agent-id";
+import { blake2b256 } from "../../../../protocol/blake2";
 import type { Address, Hex } from "../../../../protocol/types";
 import { fromHex, NO_BYTES } from "../../../bytes";
 import { type CallTrace as JsonTrace, CallTracer } from "../../../call-tracer";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 
-import { blake2b256 } from "../../../../protocol/agent-id";
+import { blake2b256 } from "../../../../protocol/blake2";
 import type { Hex } from "../../../../protocol/types";
 import { fromHex, toHex } from "../../../bytes";
 import type { Block } from "../../../ledger/blocks";

@@ -2,7 +2,8 @@ import { z } from "zod";
 
 import { parseAccountId } from "../../../../protocol/account-id";
 import { NATIVE_DECIMALS, SS58_PREFIX } from "../../../../protocol/chain";
-import { INVALID_PARAMS, RpcError } from "../../errors";
+import { INVALID_PARAMS } from "../../../../protocol/rpc-codes";
+import { RpcError } from "../../errors";
 import { method, type Methods } from "../../method";
 import { bytes, hash } from "../../params";
 import { queryInfo } from "../apis/system";

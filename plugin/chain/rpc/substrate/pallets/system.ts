@@ -1,5 +1,6 @@
-import { blake2b256 } from "../../../../protocol/agent-id";
+import { blake2b256 } from "../../../../protocol/blake2";
 import { SS58_PREFIX } from "../../../../protocol/chain";
+import { ZERO_HASH } from "../../../../protocol/hex";
 import * as config from "../../../revive/config";
 import { MAX_EXTRINSIC_WEIGHT } from "../../../revive/fees";
 import { blockValue, call, constant, type Pallet, storageMap, type View } from "../definitions";
@@ -11,7 +12,6 @@ export const BLOCK_HASH_COUNT = 2400;
 const MAX_BLOCK_BYTES = 5 * 1024 * 1024;
 export const MAX_EXTRINSIC_BYTES = (MAX_BLOCK_BYTES * Number(config.NORMAL_DISPATCH_PERCENT)) / 100;
 
-const ZERO_HASH = `0x${"00".repeat(32)}` as const;
 const REMARK_WEIGHT = { refTime: 10_000_000, proofSize: 0 };
 
 const dispatchInfo = t.struct("frame_system::DispatchEventInfo", {
