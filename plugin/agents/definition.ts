@@ -119,6 +119,10 @@ export function defineAgent(agent: InlineAgent): AgentDefinition {
   };
 }
 
+export function toDefinition(source: InlineAgent | AgentDefinition): AgentDefinition {
+  return "locations" in Object(source) ? (source as AgentDefinition) : defineAgent(source as InlineAgent);
+}
+
 export function isBlockInterval(value: unknown): value is number {
   return typeof value === "number" && Number.isInteger(value) && value >= 1 && value <= MAX_BLOCK_NUMBER;
 }

@@ -1,6 +1,6 @@
 import { stringToHex } from "viem";
 
-import { type AgentDefinition, defineAgent, type InlineAgent } from "../agents/definition";
+import { type AgentDefinition, type InlineAgent, toDefinition } from "../agents/definition";
 import { encodeAgent } from "../agents/encode";
 import { accountIdToAddress, accountIdToSs58 } from "../protocol/account-id";
 import { deriveAgentId } from "../protocol/agent-id";
@@ -45,7 +45,7 @@ export async function registerAgent(
   options: RegisterOptions = {},
 ): Promise<RegisteredAgent> {
   const { backend, isSimulated } = context;
-  const definition = isDefinition(source) ? source : defineAgent(source);
+  const definition = toDefinition(source);
   const { mode, endowment, salt } = readTerms(options.mode ?? definition.mode, options, isSimulated);
   const { payload, compiledHash, warnings } = encodeAgent({ ...definition, mode }, { simulated: isSimulated });
   warnings.forEach(context.warn);
@@ -86,10 +86,6 @@ export function readAmount(amount: string | bigint): bigint {
   if (typeof amount === "string") return weiToPlanck(parseAmount(amount));
   if (typeof amount === "bigint" && amount >= 0n) return amount;
   throw new InvalidArgumentError(`An amount is text such as "5 THE", or a bigint of planck, not ${quote(amount)}.`);
-}
-
-function isDefinition(source: InlineAgent | AgentDefinition): source is AgentDefinition {
-  return "locations" in Object(source);
 }
 
 function readMode(mode: AgentMode): AgentMode {

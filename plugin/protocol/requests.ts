@@ -107,6 +107,23 @@ export interface AgentRequest {
   isPartial?: true;
 }
 
+export function toCallbackLog(
+  { address, topics, data }: { address: Address; topics: readonly Hex[]; data: Hex },
+  blockNumber: bigint,
+): CallbackLog {
+  return {
+    address,
+    topics: topics as CallbackLog["topics"],
+    data,
+    blockNumber,
+    blockHash: null,
+    logIndex: null,
+    transactionHash: null,
+    transactionIndex: null,
+    removed: false,
+  };
+}
+
 export function isSettled({ status }: { status: RequestStatus }): boolean {
   return status !== "queued" && status !== "running";
 }

@@ -4,12 +4,13 @@ import { agentCallbackAbi } from "../../protocol/abis";
 import { addressToAccountId } from "../../protocol/account-id";
 import { AGENTS_ADDRESS } from "../../protocol/addresses";
 import { AGENTS_PALLET_ACCOUNT } from "../../protocol/assumptions";
-import type {
-  CallbackAttempt,
-  CallbackCost,
-  CallbackFailure,
-  CallbackLog,
-  CallbackSpec,
+import {
+  type CallbackAttempt,
+  type CallbackCost,
+  type CallbackFailure,
+  type CallbackLog,
+  type CallbackSpec,
+  toCallbackLog,
 } from "../../protocol/requests";
 import type { AccountId, Address, Hex, Weight } from "../../protocol/types";
 import { fromHex, toHex } from "../bytes";
@@ -148,17 +149,7 @@ function withFrames(failure: CallbackFailure, { failedFrames }: ExecutionResult)
 
 /** The events of a call that the runtime made, which belong to no transaction. */
 export function runtimeLogsOf({ logs }: ExecutionResult, blockNumber: bigint): CallbackLog[] {
-  return logs.map(({ address, topics, data }) => ({
-    address,
-    topics: topics as CallbackLog["topics"],
-    data,
-    blockNumber,
-    blockHash: null,
-    logIndex: null,
-    transactionHash: null,
-    transactionIndex: null,
-    removed: false,
-  }));
+  return logs.map((log) => toCallbackLog(log, blockNumber));
 }
 
 function failureOfOutcome(outcome: Outcome): CallbackFailure {

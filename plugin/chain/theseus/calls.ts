@@ -1,5 +1,5 @@
 import type { Registration } from "../../protocol/backend";
-import type { AgentUpdate } from "../../protocol/lifecycle";
+import type { AgentUpdate, RunKey } from "../../protocol/lifecycle";
 import { MAX_DESCRIPTION_BYTES, MAX_TAG_BYTES, MAX_TAGS } from "../../protocol/registration";
 import { isSettled } from "../../protocol/requests";
 import type { AccountId, Hex } from "../../protocol/types";
@@ -8,7 +8,7 @@ import type { PalletError } from "../ledger/pallet-error";
 import type { Runtime } from "../runtime";
 import { type Agent, type AgentProfile, assertValidAgent, decodePayload } from "./agents";
 import { agentsError, emitAgentsEvent } from "./environment";
-import type { Run, RunKey } from "./runs";
+import type { Run } from "./runs";
 
 // The Agents pallet's calls. Each takes the account that signed it, and the caller rolls the state back if it throws.
 

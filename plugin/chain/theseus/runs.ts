@@ -16,8 +16,6 @@ import { Transcripts } from "./transcripts";
 /** The chain's documented limit on a model's output. */
 const MAX_OUTPUT_BYTES = 1024 * 1024;
 
-export type { RunKey };
-
 /** Why a run's responder has to wait for a round of tool calls. `runs` are those that `agents.call` waits for. */
 export type Pause =
   { reason: "WaitingForEffect" | "WaitingForResource" } | { reason: "WaitingForAgent"; runs: number[] };

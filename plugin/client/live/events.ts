@@ -1,5 +1,5 @@
 import { encodeHex } from "../../protocol/hex";
-import type { CallbackLog } from "../../protocol/requests";
+import { type CallbackLog, toCallbackLog } from "../../protocol/requests";
 import type { AccountId, Hex } from "../../protocol/types";
 import { UnexpectedChainError } from "../substrate/errors";
 import type { BlockEvents, ChainEvent, ChainValue } from "../substrate/types";
@@ -41,19 +41,8 @@ export function isRunEnd({ pallet, name }: ChainEvent): boolean {
 /** The log of a `ContractEmitted` event, or nothing for any other. */
 export function logsOf({ pallet, name, fields }: ChainEvent, blockNumber: number): CallbackLog[] {
   if (pallet !== "Revive" || name !== "ContractEmitted") return [];
-  return [
-    {
-      address: fields.contract,
-      topics: fields.topics,
-      data: encodeHex(fields.data),
-      blockNumber: BigInt(blockNumber),
-      blockHash: null,
-      logIndex: null,
-      transactionHash: null,
-      transactionIndex: null,
-      removed: false,
-    },
-  ];
+  const log = { address: fields.contract, topics: fields.topics, data: encodeHex(fields.data) };
+  return [toCallbackLog(log, BigInt(blockNumber))];
 }
 
 /** Where the runtime makes calls of its own: outside any extrinsic, or in one that ends a run. */

@@ -5,7 +5,7 @@ import { formatWei } from "../../protocol/amounts";
 import { CHAIN_ID } from "../../protocol/chain";
 import { INVALID_PARAMS } from "../../protocol/rpc-codes";
 import type { AccountId, Address, Hex } from "../../protocol/types";
-import { WrongChainError } from "../substrate/errors";
+import { assertTheseusChain } from "../substrate/errors";
 import { type DryRun, dryRun, type Execution, getWeiPerPlanck, toWeightLimit, withHeadroom } from "../substrate/revive";
 import type { CallOptions, Substrate } from "../substrate/types";
 import type { Accounts } from "./accounts";
@@ -41,8 +41,7 @@ export async function sendTransaction(
   transaction: TransactionRequest,
   rehearsalOptions: CallOptions = {},
 ): Promise<Hex> {
-  const chainId = BigInt(transaction.chainId ?? CHAIN_ID);
-  if (chainId !== BigInt(CHAIN_ID)) throw new WrongChainError(chainId);
+  assertTheseusChain(transaction.chainId ?? CHAIN_ID);
   const signer = await accounts.get(transaction.from);
   const execution = await toExecution(signer, (await signer.getSigner()).id, transaction);
   if (transaction.nonce) await assertUnused(signer, BigInt(transaction.nonce));

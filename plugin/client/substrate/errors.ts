@@ -38,6 +38,10 @@ export class WrongChainError extends TheseusError {
   }
 }
 
+export function assertTheseusChain(chainId: bigint | number | Hex): void {
+  if (BigInt(chainId) !== BigInt(CHAIN_ID)) throw new WrongChainError(BigInt(chainId));
+}
+
 /** Something has to be signed, and there is no key for it. */
 export class MissingKeyError extends TheseusError {}
 

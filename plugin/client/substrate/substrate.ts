@@ -1,13 +1,12 @@
-import { CHAIN_ID } from "../../protocol/chain";
 import { ALREADY_IMPORTED } from "../../protocol/rpc-codes";
 import type { Hex } from "../../protocol/types";
 import {
+  assertTheseusChain,
   ConnectionError,
   ExtrinsicFailedError,
   ExtrinsicPendingError,
   ExtrinsicRejectedError,
   RpcError,
-  WrongChainError,
 } from "./errors";
 import { hashExtrinsic, signExtrinsic } from "./extrinsic";
 import type { Signer } from "./keys";
@@ -51,8 +50,7 @@ export class RpcSubstrate extends SubstrateReader implements Substrate {
   async sign(pallet: string, call: string, args: Record<string, unknown>): Promise<SignedExtrinsic> {
     const signer = this.loadSigner();
     const runtime = await this.getRuntime();
-    const chainId = BigInt(runtime.constant("Revive", "ChainId"));
-    if (chainId !== BigInt(CHAIN_ID)) throw new WrongChainError(chainId);
+    assertTheseusChain(runtime.constant("Revive", "ChainId"));
 
     const encodedCall = runtime.encodeCall(pallet, call, args);
     const number = await this.getHead();

@@ -1,4 +1,4 @@
-import { type AgentDefinition, defineAgent, type InlineAgent } from "../../agents/definition";
+import { type AgentDefinition, type InlineAgent, toDefinition } from "../../agents/definition";
 import type { AgentRequest } from "../../protocol/requests";
 import type { RunContext } from "../../protocol/simulation";
 import type { AccountId } from "../../protocol/types";
@@ -44,7 +44,7 @@ export class Models {
 
   /** Follows an agent under its first responder and each later one. */
   followResponders(agent: TestAgent, source: InlineAgent | AgentDefinition, first?: Responder): TestAgent {
-    const definition = "locations" in source ? source : defineAgent(source);
+    const definition = toDefinition(source);
     if (first !== undefined) this.follow(agent.id, definition, first);
     return {
       ...agent,

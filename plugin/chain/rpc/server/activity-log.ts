@@ -1,4 +1,5 @@
 import { accountIdToSs58 } from "../../../protocol/account-id";
+import type { RunKey } from "../../../protocol/lifecycle";
 import type { CallbackFailure } from "../../../protocol/requests";
 import { describeRevert } from "../../../protocol/revert";
 import { decodeAgentOutput } from "../../../protocol/structured-value";
@@ -8,7 +9,7 @@ import type { AccountId, Hex } from "../../../protocol/types";
 import type { EmbeddedChain } from "../../chain";
 import type { Runtime } from "../../runtime";
 import type { Request } from "../../theseus/requests";
-import type { Run, RunKey } from "../../theseus/runs";
+import type { Run } from "../../theseus/runs";
 
 /** The fields of the Agents pallet's events. Each event has only some. */
 interface Fields {
