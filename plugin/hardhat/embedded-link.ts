@@ -2,7 +2,8 @@ import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
 import { EmbeddedChain, EmbeddedProvider, EmbeddedSimulation } from "../chain";
 import { chainOptionsOf } from "./chain-options";
-import { type Link, once } from "./link";
+import type { Link } from "./link";
+import { once } from "./once";
 
 export function linkEmbedded(hre: HardhatRuntimeEnvironment): Link {
   const chain = new EmbeddedChain(chainOptionsOf(hre));

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { ConnectionError } from "../client/substrate/errors";
 import { isLoopbackUrl } from "../protocol/loopback";
 import { type Endpoints, endpointsOf, isLocal } from "./networks";
-import type { ProbeResult } from "./probe";
+import type { NodeReply } from "./identify-process";
 
 export interface NodeIdentity extends Endpoints {
   isSimulated: boolean;
@@ -22,8 +22,11 @@ export function identifyNode(hre: HardhatRuntimeEnvironment): NodeIdentity {
   const urls = new Set([chosenUrl, endpoints.ethereumUrl, endpoints.substrateUrl].filter((url) => url !== undefined));
   // What the user preloads, such as ts-node, would only slow it.
   const env = { ...process.env, NODE_OPTIONS: "" };
-  const output = execFileSync(process.execPath, [require.resolve("./probe"), ...urls], { env, encoding: "utf8" });
-  const { info, failure }: ProbeResult = JSON.parse(output);
+  const output = execFileSync(process.execPath, [require.resolve("./identify-process"), ...urls], {
+    env,
+    encoding: "utf8",
+  });
+  const { info, failure }: NodeReply = JSON.parse(output);
   if (failure !== undefined) {
     throw new ConnectionError(`${hre.network.name}: ${failure} \`npx hardhat node\` starts a simulated one.`, false);
   }

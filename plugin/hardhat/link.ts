@@ -14,9 +14,3 @@ export interface Link extends Pick<Connection, "backend" | "simulation" | "isSim
   /** Uploads a contract's code for a deployment by `deployer`, unless the chain has it. */
   uploadCode(blob: Hex, deployer: Address | undefined): Promise<void>;
 }
-
-/** Makes a value on first use. A failure is not kept. */
-export function once<T>(make: () => T): () => T {
-  let made: { value: T } | undefined;
-  return () => (made ??= { value: make() }).value;
-}

@@ -20,9 +20,10 @@ import type { Address, Hex } from "../protocol/types";
 import { connectSimulation } from "../testing/remote-simulation";
 import { UNPRICED } from "./config";
 import { missingKey, SUBSTRATE_KEY_VARIABLE, substrateKeysOf, withEthereumKey } from "./keys";
-import { type Link, once } from "./link";
+import type { Link } from "./link";
 import { identifyNode } from "./identify-node";
 import type { Endpoints } from "./networks";
+import { once } from "./once";
 
 /** The work needs the chain's Substrate RPC, and the config does not say where that is. */
 export class MissingUrlError extends TheseusError {}

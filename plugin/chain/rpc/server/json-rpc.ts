@@ -28,7 +28,7 @@ export interface Session {
   close(): void;
 }
 
-export interface Responder {
+interface Exchange {
   session: Session;
   /** Given undefined when there is nothing to answer, as for a notification. */
   reply(text: string | undefined): void;
@@ -37,7 +37,7 @@ export interface Responder {
 }
 
 /** Answers a JSON-RPC 2.0 request or batch. It never rejects. */
-export async function respond(text: string, { session, reply, onFault }: Responder): Promise<void> {
+export async function respond(text: string, { session, reply, onFault }: Exchange): Promise<void> {
   const deferred: (() => void)[] = [];
   let room = MAX_RESPONSE_BYTES;
 
