@@ -1,4 +1,4 @@
-import { suggest } from "../agents/suggest";
+import { suggest } from "../protocol/suggest";
 import { quote } from "../protocol/terminal-text";
 import { InvalidArgumentError } from "./errors";
 
