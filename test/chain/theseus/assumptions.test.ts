@@ -113,9 +113,9 @@ describe("the embedded chain's assumptions", () => {
     expect(await roundTrip({ value: 7n })).to.include({ success: false, output: "0x" });
   });
 
-  it("carries an expired request's value through an agent that has no account yet", async () => {
+  it("keeps mining, and returns the value, when a callback's sender has no account yet", async () => {
     const { consumer, roundTrip } = await under({ expiry: "callback" }, { endowment: 0n });
-    expect(await roundTrip({ value: 7n })).to.include({ success: false, output: "0x" });
+    await rejection(roundTrip({ value: 7n }), "CallbackDepositError");
     expect(await balanceOf(consumer)).to.equal(parseEther("1"));
   });
 
