@@ -3,6 +3,7 @@ import { InvalidArgumentError } from "../plugin/client/errors";
 import { getRequest, getRequests } from "../plugin/client/get-requests";
 import { decodeEvents } from "../plugin/client/operations/contracts";
 import { accountIdToSs58 } from "../plugin/protocol/account-id";
+import { encodeHex, toBytes } from "../plugin/protocol/hex";
 import type { AgentRequest } from "../plugin/protocol/requests";
 import { decodeAgentOutput } from "../plugin/protocol/structured-value";
 import type { Hex } from "../plugin/protocol/types";
@@ -33,7 +34,7 @@ export async function inspect({ subject, agent, request }: Arguments, command: C
   if (!isRequest) return reportAgent(command, (await resolveAgent(command, named)).id);
 
   const requests = named.startsWith("0x")
-    ? await getRequests(command.client, named as Hex, LOOKUP)
+    ? await getRequests(command.client, encodeHex(toBytes(named as Hex, "transaction hash", 32)), LOOKUP)
     : [await getRequest(command.client, readId("--request", named))];
   const reports = await Promise.all(requests.map((each) => reportRequest(command, each)));
   return { data: { requests: reports.map(({ data }) => data) }, text: reports.map(({ text }) => text).join("\n\n") };

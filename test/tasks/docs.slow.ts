@@ -10,7 +10,7 @@ const read = (name: string) => fs.readFileSync(path.join(__dirname, "../..", nam
 describe("the commands in docs/tasks.md", function () {
   this.timeout(600_000);
 
-  it("run in a project that has not been compiled", async () => {
+  it("run in a project that has not been compiled, whose console.log keeps out of their results", async () => {
     const node = await spawnNode();
     const config = {
       solidity: "0.8.24",
@@ -19,6 +19,9 @@ describe("the commands in docs/tasks.md", function () {
     };
     const project = new Project({
       "hardhat.config.js": `require("hardhat-theseus"); module.exports = ${JSON.stringify(config)};`,
+      "contracts/Talker.sol": solidity(
+        'import "hardhat/console.sol"; contract Talker { constructor() { console.log("Hello"); } }',
+      ),
       "contracts/Examples.sol": solidity('import "hardhat-theseus/contracts/examples/QuestionOracle.sol";'),
       ...Object.fromEntries(["agents/oracle/THESEUS.md", "agents/oracle/tools.yaml"].map((name) => [name, read(name)])),
     });
@@ -37,6 +40,17 @@ describe("the commands in docs/tasks.md", function () {
         }
       }
       expect(printed).to.match(/^\[placeholder\].*\n$/);
+
+      const { stdout, stderr } = await project.hardhat(
+        "theseus",
+        "deploy",
+        "Talker",
+        "--json",
+        "--network",
+        "theseus-embedded",
+      );
+      expect(JSON.parse(stdout).contract).to.contain("Talker");
+      expect(stderr).to.contain("Hello");
     } finally {
       project.remove();
       await node.close();

@@ -35,7 +35,10 @@ export function useStage(Kind: WorkspaceKind, flags: string[] = [], config: obje
   });
   after(() => stage.node.close());
   beforeEach(async () => {
-    if (!flags.includes("--strict")) await callNode(stage.node.substrateUrl, "hardhat_reset");
+    if (!flags.includes("--strict")) {
+      await callNode(stage.node.substrateUrl, "hardhat_reset");
+      await callNode(stage.node.substrateUrl, "evm_setAutomine", true);
+    }
     stage.project = new Kind(stage.node, config);
   });
   afterEach(() => stage.project.remove());

@@ -169,6 +169,7 @@ export function describeAgentTasks(stage: Stage): void {
       await project.fails(/This chain has no agent/, `inspect ${BOB}`);
       await project.fails(/not registered on this chain/, "inspect agents/judge");
       await project.fails(/no request 7/, "inspect 7");
+      await project.fails(/hash must be 32 bytes/, "inspect --request 0x11");
       await project.fails(/Give one thing/, "inspect");
     });
   });
