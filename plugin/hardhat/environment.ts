@@ -26,6 +26,9 @@ export function extendWithTheseus(hre: HardhatRuntimeEnvironment): void {
   // Hardhat's lazyObject captures a stack trace on every read, which costs a tenth of a round trip.
   hre.theseus = new Proxy({} as TheseusHelpers, {
     get: (_, name) => (typeof name === "string" && name !== "then" ? Reflect.get(open().helpers, name) : undefined),
+    // Without these, Object.keys and a spread would find no helpers.
+    ownKeys: () => Reflect.ownKeys(open().helpers),
+    getOwnPropertyDescriptor: (_, name) => Reflect.getOwnPropertyDescriptor(open().helpers, name),
   });
   if (!isTheseusNetwork(hre.network.config)) return;
   // Registered this late because the mere presence of an extender changes how Hardhat Network prices transactions.
