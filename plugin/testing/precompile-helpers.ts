@@ -61,7 +61,7 @@ export interface PrecompileHelpers {
    *
    * @example
    * const { account } = await hre.theseus.impersonate(judge);
-   * await feed.write.reportPrice([42n], { account });
+   * await feed.write.report([42n], { account });
    */
   impersonate(account: AccountLike, options?: ImpersonateOptions): Promise<Wallet>;
 }
