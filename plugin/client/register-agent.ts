@@ -77,7 +77,7 @@ export function readTerms(
 export function assertSameMode(existing: Pick<AgentInfo, "name" | "mode">, mode: AgentMode): void {
   if (existing.mode === mode) return;
   throw new AgentConflictError(
-    `The agent ${quote(existing.name)} is already registered as ${existing.mode}. For a ${mode} one, pass another salt.`,
+    `The agent ${quote(existing.name)} is already registered as ${existing.mode}. For one that is ${mode}, pass another salt.`,
   );
 }
 
