@@ -3,6 +3,8 @@ import type { Artifact, HardhatRuntimeEnvironment } from "hardhat/types";
 import type { ContractOutput, Diagnostic, Libraries } from "../../compiler";
 import { hasErrors } from "../../compiler/diagnostics";
 import { TheseusError } from "../../protocol/errors";
+import { assertTrustedResolc } from "../deployments";
+import { sessionOf } from "../environment";
 import { UNLINKED_MARK } from "./artifact";
 import { contentCache, findResolc } from "./compilers";
 import { compileInProject } from "./polkavm";
@@ -59,6 +61,8 @@ async function buildLinked(
   const buildInfo = await hre.artifacts.getBuildInfo(id);
   if (buildInfo === undefined) throw new LibraryLinkError(`${id} has no build info. Run \`hardhat compile --force\`.`);
   const resolc = await findResolc(hre);
+  // The blob will match no artifact, so nothing after this can tell what compiled it.
+  if (!sessionOf(hre).connection.isSimulated) assertTrustedResolc(hre, id, resolc.version);
   const key = ["linked", resolc.longVersion, buildInfo.id, id, libraries];
   return contentCache(hre).remember(key, async () => {
     const { input, solcVersion } = buildInfo;

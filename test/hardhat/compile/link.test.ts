@@ -1,5 +1,8 @@
 import { expect } from "chai";
+import { gte } from "semver";
 
+import { installedResolcs } from "../../../plugin/compiler/toolchain";
+import { startTestNode } from "../../support/node";
 import { Project, solidity } from "../../support/project";
 
 /** Hardhat signs for an account that it holds the key of, so linking has to come before signing. */
@@ -62,6 +65,22 @@ describe("public libraries", function () {
 
   it("point to the config when the deployment is already signed", () => {
     expect(deployed.signed).to.include("resolc.settings.libraries");
+  });
+
+  it("go to no real chain from an old resolc that the config does not name", async function () {
+    if (gte(installedResolcs(project.root)[0].version, "1.3.0")) this.skip();
+    const node = await startTestNode({ strict: true });
+    try {
+      project.write({
+        "hardhat.config.js": config({ networks: { real: { url: node.ethUrl, chainId: 40999 } } }),
+        "user.js": `hre.viem.deployContract("User", [21n], { libraries: { Twice: "${deployed.library}" } });`,
+      });
+      const { stderr } = await project.hardhat("run", "--no-compile", "--network", "real", "user.js");
+      expect(stderr).to.include("User was compiled by resolc");
+      expect(node.chain.runtime.blocks.head).to.equal(0);
+    } finally {
+      await node.close();
+    }
   });
 
   it("link from the config to the same code", async () => {
