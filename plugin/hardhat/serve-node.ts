@@ -3,11 +3,11 @@ import type { HardhatRuntimeEnvironment } from "hardhat/types";
 import { DEV_ADDRESSES, DEV_BALANCE, DEV_MNEMONIC, DEV_SUBSTRATE_ACCOUNTS } from "../chain/dev-accounts";
 import { type NodeOptions, type RunningNode, startNode } from "../chain/rpc/server";
 import { formatThe } from "../protocol/amounts";
-import { assertAssumptions, type Assumptions } from "../protocol/assumptions";
+import type { Assumptions } from "../protocol/assumptions";
 import { CHAIN_ID, DEVNET_SUBSTRATE_URL } from "../protocol/chain";
 import { isLoopbackHost } from "../protocol/loopback";
-import { quote } from "../protocol/terminal-text";
 import { chosenMode, mayAskModels, type ModelMode, withModeFlag } from "../testing/models/mode";
+import { parseReadings } from "../testing/readings";
 import { toScript } from "../testing/responder";
 import { chainOptionsOf } from "./chain-options";
 import { modelsOf } from "./models";
@@ -108,16 +108,8 @@ function readOptions(args: NodeArguments, hre: HardhatRuntimeEnvironment): NodeO
 }
 
 function readAssumptions(list: string | undefined): Partial<Assumptions> {
-  const entries = itemsOf(list).map((item) => {
-    const [name, value, ...rest] = item.split("=").map((part) => part.trim());
-    if (value === undefined || rest.length > 0) {
-      throw pluginError(`--assume takes name=value, such as callbackSender=root, not ${quote(item)}.`);
-    }
-    return [name, /^(0|[1-9]\d*|true|false)$/.test(value) ? JSON.parse(value) : value];
-  });
-  const assumed: object = Object.fromEntries(entries);
-  assertAssumptions(assumed);
-  return assumed;
+  const items = itemsOf(list);
+  return items.length === 0 ? {} : parseReadings("--assume", items.join());
 }
 
 function itemsOf(list: string = ""): string[] {

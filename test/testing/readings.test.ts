@@ -1,7 +1,7 @@
 import { expect } from "chai";
 
 import { ASSUMPTIONS, DEFAULT_ASSUMPTIONS, InvalidAssumptionError } from "../../plugin/protocol/assumptions";
-import { formatReading, otherReadings, parseSelection } from "../../plugin/testing/readings";
+import { formatReading, otherReadings, parseReadings, parseSelection } from "../../plugin/testing/readings";
 
 describe("the text of --assumptions", () => {
   it("reads back every reading as it is printed", () => {
@@ -35,5 +35,16 @@ describe("the text of --assumptions", () => {
     ]) {
       expect(() => parseSelection(text), text).to.throw(InvalidAssumptionError, message);
     }
+  });
+});
+
+describe("the text of --assume", () => {
+  it("is read as that of --assumptions is, but cannot sweep", () => {
+    expect(parseReadings("--assume", "Output = WRAPPED,latencyblocks=7")).to.deep.equal({
+      output: "wrapped",
+      latencyBlocks: 7,
+    });
+    expect(() => parseReadings("--assume", "output=bare,output=wrapped")).to.throw('--assume names "output" twice');
+    expect(() => parseReadings("--assume", "output=all")).to.throw("output cannot be all");
   });
 });
