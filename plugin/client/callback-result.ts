@@ -10,6 +10,7 @@ import {
 } from "../protocol/requests";
 import { describeRevert } from "../protocol/revert";
 import { decodeAgentOutput } from "../protocol/structured-value";
+import { printable } from "../protocol/terminal-text";
 import type { ToolCall } from "../protocol/tool-calls";
 import type { Hex } from "../protocol/types";
 import type { ClientContext } from "./context";
@@ -109,7 +110,7 @@ async function bareErrorOf(
     case "halted":
       return new CallbackRevertedError(request, {
         errorName: failure.error,
-        reason: `${failure.error}: ${failure.detail}`,
+        reason: printable(`${failure.error}: ${failure.detail}`),
       });
     case "out-of-weight":
       return new CallbackOutOfWeightError(request, failure);
