@@ -2,6 +2,7 @@ import { expect } from "chai";
 import fs from "node:fs";
 import path from "node:path";
 
+import { scaffold } from "../../plugin/init/scaffold";
 import { spawnNode } from "../support/node";
 import { Project, solidity } from "../support/project";
 
@@ -22,10 +23,9 @@ describe("the commands in docs/tasks.md", function () {
       "contracts/Talker.sol": solidity(
         'import "hardhat/console.sol"; contract Talker { constructor() { console.log("Hello"); } }',
       ),
-      "contracts/Examples.sol": solidity('import "hardhat-theseus/contracts/examples/QuestionOracle.sol";'),
-      ...Object.fromEntries(["agents/oracle/THESEUS.md", "agents/oracle/tools.yaml"].map((name) => [name, read(name)])),
     });
     try {
+      scaffold(project.root);
       let printed;
       for (const [, network, line] of read("docs/tasks.md").matchAll(
         /^export HARDHAT_NETWORK=(\S+)|^npx hardhat (.*)/gm,
@@ -39,7 +39,8 @@ describe("the commands in docs/tasks.md", function () {
           expect((printed = stdout)).not.to.contain("Compiled");
         }
       }
-      expect(printed).to.match(/^\[placeholder\].*\n$/);
+      // The placeholder answer is no verdict, so the oracle stores `Unclear`.
+      expect(printed).to.equal("3\n");
 
       const { stdout, stderr } = await project.hardhat(
         "theseus",
