@@ -24,7 +24,18 @@ export * from "./errors";
 export type { TransactionLike, WaitOptions } from "./get-requests";
 export * from "./precompiles";
 export { AgentConflictError, type RegisteredAgent, type RegisterOptions } from "./register-agent";
-export * from "./substrate/errors";
+export {
+  BlockUnavailableError,
+  ConnectionError,
+  ExtrinsicFailedError,
+  ExtrinsicPendingError,
+  ExtrinsicRejectedError,
+  InvalidKeyError,
+  MissingKeyError,
+  RpcError,
+  UnexpectedChainError,
+  WrongChainError,
+} from "./substrate/errors";
 export type * from "./substrate/types";
 export { theseus } from "./viem-chain";
 export type { FollowOptions } from "./wait-for-callback";
