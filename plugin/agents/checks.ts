@@ -1,15 +1,8 @@
-import { utf8ToBytes } from "@noble/hashes/utils";
-
 import type { CompiledAgent } from "../protocol/compiled-agent";
+import { byteLength } from "../protocol/hex";
 import { isNativeTool, NATIVE_TOOL_NAMES } from "../protocol/native-tools";
-import {
-  COMMON_TOOL_PREFIX,
-  findRegistrationError,
-  MAX_DESCRIPTION_BYTES,
-  MAX_TAG_BYTES,
-  MAX_TAGS,
-  type RegistrationError,
-} from "../protocol/registration";
+import { findProfileError } from "../protocol/profile";
+import { COMMON_TOOL_PREFIX, findRegistrationError, type RegistrationError } from "../protocol/registration";
 import { findIntended, suggest } from "../protocol/suggest";
 import { quote } from "../protocol/terminal-text";
 import type { AgentDefinition, Setting } from "./definition";
@@ -38,18 +31,9 @@ export function assertRegistrable(definition: AgentDefinition, agent: CompiledAg
 
 /** The profile is sent after the registration, when it is too late to find that it does not fit. */
 export function assertProfileFits({ description = "", tags, locations }: AgentDefinition): void {
-  const refuse = (setting: Setting, message: string) => new InvalidAgentError(message, locations[setting]);
-  if (byteLength(description) > MAX_DESCRIPTION_BYTES) {
-    throw refuse(
-      "description",
-      `The description has ${byteLength(description)} bytes. Cut it to ${MAX_DESCRIPTION_BYTES}.`,
-    );
-  }
-  if (tags.length > MAX_TAGS) throw refuse("tags", `The agent has ${tags.length} tags. Keep at most ${MAX_TAGS}.`);
-  const long = tags.find((tag) => byteLength(tag) > MAX_TAG_BYTES);
-  if (long !== undefined) {
-    throw refuse("tags", `The tag ${quote(long)} has ${byteLength(long)} bytes. Cut it to ${MAX_TAG_BYTES}.`);
-  }
+  const error = findProfileError({ description, tags });
+  if (error === undefined) return;
+  throw new InvalidAgentError(error.message, locations[error.name === "DescriptionTooLong" ? "description" : "tags"]);
 }
 
 /** What a real chain may refuse, though nothing public says that it will. */
@@ -124,8 +108,4 @@ function adviseOnSkillTool(name: string, { tools }: AgentDefinition): string {
   if (!COMMON_TOOLS.includes(intended) || declared.includes(intended)) return `Did you mean ${quote(intended)}?`;
   const rename = intended === bare ? "" : `Did you mean ${quote(intended)}? `;
   return `${rename}Add ${intended} to common-tools in tools.yaml.`;
-}
-
-function byteLength(text: string): number {
-  return utf8ToBytes(text).length;
 }

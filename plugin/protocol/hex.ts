@@ -1,4 +1,4 @@
-import { bytesToHex, hexToBytes } from "@noble/hashes/utils";
+import { bytesToHex, hexToBytes, utf8ToBytes } from "@noble/hashes/utils";
 
 import { TheseusError } from "./errors";
 import { quote } from "./terminal-text";
@@ -30,4 +30,9 @@ export function toBytes(value: Hex | Uint8Array, label: string, length?: number)
 
 export function startsWithBytes(bytes: Uint8Array, prefix: Uint8Array): boolean {
   return prefix.every((byte, index) => bytes[index] === byte);
+}
+
+/** In UTF-8. */
+export function byteLength(text: string): number {
+  return utf8ToBytes(text).length;
 }

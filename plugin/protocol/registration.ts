@@ -4,11 +4,6 @@ import { quote } from "./terminal-text";
 
 export const MAX_NATIVE_ALLOWLIST_LENGTH = 32;
 
-/** The limits of an agent's explorer profile. */
-export const MAX_DESCRIPTION_BYTES = 1024;
-export const MAX_TAGS = 8;
-export const MAX_TAG_BYTES = 32;
-
 /** The chain knows a common tool by its bare name behind this prefix. */
 export const COMMON_TOOL_PREFIX = "offchain.";
 

@@ -1,10 +1,10 @@
 import { InvalidArgumentError } from "../../plugin/client/errors";
 import type { WaitOptions } from "../../plugin/client/get-requests";
-import type { Profile } from "../../plugin/client/operations/agent-details";
 import type { AgentSource } from "../../plugin/client/operations/agent-source";
 import { parseAmount } from "../../plugin/protocol/amounts";
 import { AGENT_MODES, type AgentMode } from "../../plugin/protocol/compiled-agent";
 import { encodeHex, toBytes } from "../../plugin/protocol/hex";
+import type { Profile } from "../../plugin/protocol/profile";
 import { encodeAgentInput } from "../../plugin/protocol/structured-value";
 import { quote } from "../../plugin/protocol/terminal-text";
 import type { Hex } from "../../plugin/protocol/types";

@@ -10,17 +10,11 @@ import {
   InvalidPayloadError,
   modelIdsOf,
 } from "../../protocol/compiled-agent";
+import type { Profile } from "../../protocol/profile";
 import { findRegistrationError } from "../../protocol/registration";
 import type { AccountId, Address, Hex } from "../../protocol/types";
 import type { Table } from "../ledger/state";
 import { agentsError, emitAgentsEvent, type TheseusEnvironment } from "./environment";
-
-/** What the explorer shows of an agent. */
-export interface AgentProfile {
-  description: string;
-  avatarUri: string;
-  tags: string[];
-}
 
 export interface Agent extends CompiledAgent {
   account: AccountId;
@@ -29,7 +23,7 @@ export interface Agent extends CompiledAgent {
   owner?: AccountId;
   compiledHash: Hex;
   toolOperator?: AccountId;
-  profile?: AgentProfile;
+  profile?: Profile;
 }
 
 /** The Agents pallet's register of agents. */

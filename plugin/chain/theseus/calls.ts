@@ -1,12 +1,12 @@
 import type { Registration } from "../../protocol/backend";
 import type { AgentUpdate, RunKey } from "../../protocol/lifecycle";
-import { MAX_DESCRIPTION_BYTES, MAX_TAG_BYTES, MAX_TAGS } from "../../protocol/registration";
+import { findProfileError, type Profile } from "../../protocol/profile";
 import { isSettled } from "../../protocol/requests";
 import type { AccountId, Hex } from "../../protocol/types";
 import { KEEP_ALIVE } from "../ledger/balances";
 import type { PalletError } from "../ledger/pallet-error";
 import type { Runtime } from "../runtime";
-import { type Agent, type AgentProfile, assertValidAgent, decodePayload } from "./agents";
+import { type Agent, assertValidAgent, decodePayload } from "./agents";
 import { agentsError, emitAgentsEvent } from "./environment";
 import type { Run } from "./runs";
 
@@ -49,13 +49,11 @@ export function updateAgent(runtime: Runtime, signer: AccountId, id: AccountId, 
   emitAgentsEvent(runtime, "Updated", { agent_id: id, version: updated.version });
 }
 
-export function setAgentMetadata(runtime: Runtime, signer: AccountId, id: AccountId, profile: AgentProfile): void {
+export function setAgentMetadata(runtime: Runtime, signer: AccountId, id: AccountId, profile: Profile): void {
   const agent = runtime.agents.get(id);
   if (signer !== agent.owner && signer !== id) throw notOwner(agent, "set its profile");
-  const { description, tags } = profile;
-  assertAtMost("DescriptionTooLong", Buffer.byteLength(description), MAX_DESCRIPTION_BYTES, "bytes in a description");
-  assertAtMost("TooManyTags", tags.length, MAX_TAGS, "tags");
-  for (const tag of tags) assertAtMost("TagTooLong", Buffer.byteLength(tag), MAX_TAG_BYTES, "bytes in a tag");
+  const refusal = findProfileError(profile);
+  if (refusal !== undefined) throw agentsError(refusal.name, refusal.message);
   runtime.agents.change(id, { profile });
   emitAgentsEvent(runtime, "MetadataSet", { agent_id: id });
 }
@@ -104,8 +102,4 @@ function scheduleOf({ schedule }: Agent, intervalBlocks: number | undefined): Ag
 function notOwner({ owner }: Agent, action: string): PalletError {
   const who = owner === undefined ? "The agent is sovereign, so no other account" : `No account but its owner ${owner}`;
   return agentsError("NotAgentOwner", `${who} can ${action}.`);
-}
-
-function assertAtMost(error: string, found: number, limit: number, what: string): void {
-  if (found > limit) throw agentsError(error, `A profile may have ${limit} ${what}, not ${found}.`);
 }

@@ -1,13 +1,13 @@
 import { stringToBytes } from "viem";
 
 import { accountIdToSs58 } from "../../protocol/account-id";
-import { MAX_DESCRIPTION_BYTES, MAX_TAG_BYTES, MAX_TAGS } from "../../protocol/registration";
+import { findProfileError, type Profile } from "../../protocol/profile";
 import { quote } from "../../protocol/terminal-text";
 import type { AccountId, Hex } from "../../protocol/types";
 import { InvalidArgumentError } from "../errors";
 import type { PalletCall } from "../live/pallet-calls";
 import { UnexpectedChainError } from "../substrate/errors";
-import { type AgentDetails, describeTools, type Profile } from "./agent-details";
+import { type AgentDetails, describeTools } from "./agent-details";
 import type { BuiltAgent } from "./agent-source";
 import { AllowlistMismatchError, NotAgentOwnerError } from "./errors";
 import type { Operator } from "./operator";
@@ -84,12 +84,8 @@ export async function resumeRun(operator: Operator, run: RunKey, input: Hex): Pr
 
 export function readProfile(base: Profile, changes: Partial<Profile> = {}): Profile {
   const { description = base.description, avatarUri = base.avatarUri, tags = base.tags } = changes;
-  const assertAtMost = (limit: number, found: number, what: string): void => {
-    if (found > limit) throw new InvalidArgumentError(`A profile may have ${limit} ${what}, not ${found}.`);
-  };
-  assertAtMost(MAX_DESCRIPTION_BYTES, stringToBytes(description).length, "bytes in its description");
-  assertAtMost(MAX_TAGS, tags.length, "tags");
-  for (const tag of tags) assertAtMost(MAX_TAG_BYTES, stringToBytes(tag).length, `bytes in the tag ${quote(tag)}`);
+  const error = findProfileError({ description, tags });
+  if (error !== undefined) throw new InvalidArgumentError(error.message);
   return { description, avatarUri, tags };
 }
 

@@ -3,6 +3,7 @@ import { bytesToString } from "viem";
 import { accountIdToAddress, accountIdToSs58 } from "../../protocol/account-id";
 import type { AgentInfo } from "../../protocol/backend";
 import { allowsNativeTool } from "../../protocol/native-tools";
+import type { Profile } from "../../protocol/profile";
 import type { AccountId, Address } from "../../protocol/types";
 import { toAgentInfo } from "../live/pallet-calls";
 import type { ChainValue, Substrate } from "../substrate/types";
@@ -10,13 +11,6 @@ import { AgentNotFoundError } from "./errors";
 
 /** An agent's native tools. `unknown` when a payload or a chain does not show them. */
 export type NativeTools = readonly string[] | "all" | "unknown";
-
-/** What the explorer shows of an agent. */
-export interface Profile {
-  description: string;
-  avatarUri: string;
-  tags: string[];
-}
 
 export interface AgentDetails extends Omit<AgentInfo, "nativeTools"> {
   ss58: string;

@@ -2,6 +2,7 @@ import { accountIdToAddress, accountIdToSs58 } from "../../protocol/account-id";
 import { deriveAgentId, modelIdFromTag } from "../../protocol/agent-id";
 import { formatThe } from "../../protocol/amounts";
 import type { Registration } from "../../protocol/backend";
+import type { Profile } from "../../protocol/profile";
 import { quote } from "../../protocol/terminal-text";
 import type { AccountId, Hex } from "../../protocol/types";
 import { registrationCall } from "../live/pallet-calls";
@@ -16,7 +17,6 @@ import {
   getAgentDetails,
   mayCallContracts,
   type NativeTools,
-  type Profile,
 } from "./agent-details";
 import type { BuiltAgent } from "./agent-source";
 import { AllowlistMismatchError } from "./errors";

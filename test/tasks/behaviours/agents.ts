@@ -91,7 +91,7 @@ export function describeAgentTasks(stage: Stage): void {
       await project.fails(/not a whole number of planck/, "register agents/judge --endowment 1wei");
       await project.fails(/holds 1000000000 THE, and needs/, "register agents/judge --endowment 2000000000THE");
       await project.fails(/salt must be 0x and an even number/, "register agents/judge --salt 0x1");
-      await project.fails(/8 tags, not 9/, "register agents/judge --tags 1,2,3,4,5,6,7,8,9");
+      await project.fails(/has 9 tags. Keep at most 8/, "register agents/judge --tags 1,2,3,4,5,6,7,8,9");
       await project.fails(/but not both/, "register agents/judge --payload judge.hex");
       await project.fails(/is an EVM one/, "register agents/judge --network hardhat");
       expect(await stage.nonceOf(ALICE)).to.equal(0);
@@ -202,7 +202,7 @@ export function describeAgentTasks(stage: Stage): void {
       await project.fails(/nothing to change/, "update --agent Judge");
       await project.fails(/nothing to change/, "metadata --agent Judge");
       await project.fails(/--schedule must be from 0/, "update --agent Judge --schedule 4294967296");
-      await project.fails(/32 bytes in the tag/, `metadata --agent Judge --tags ${"x".repeat(33)}`);
+      await project.fails(/The tag "x+" has 33 bytes. Cut it to 32/, `metadata --agent Judge --tags ${"x".repeat(33)}`);
       await project.fails(/ManagedAgentCannotSchedule/, "update --agent Judge --schedule 5");
       project.variables.THESEUS_SUBSTRATE_KEY = "//Bob";
       await project.fails(/is owned by 5Grw/, "update --agent Judge --active false");
