@@ -2,7 +2,7 @@ import type { AgentMode, AgentNode, CompiledAgent } from "./compiled-agent";
 import { allowsNativeTool, isNativeTool } from "./native-tools";
 import { quote } from "./terminal-text";
 
-export const MAX_NATIVE_ALLOWLIST_LENGTH = 32;
+const MAX_NATIVE_ALLOWLIST_LENGTH = 32;
 
 /** The chain knows a common tool by its bare name behind this prefix. */
 export const COMMON_TOOL_PREFIX = "offchain.";

@@ -1,6 +1,7 @@
+import { getNextRunSeq } from "../../plugin/client/live/pallet-calls";
 import { getFreeBalance } from "../../plugin/client/operations/accounts";
 import type { CallReceipt } from "../../plugin/client/operations/agent-calls";
-import { describeTools, getAgentDetails, getNextRunSeq } from "../../plugin/client/operations/agent-details";
+import { describeTools, getAgentDetails } from "../../plugin/client/operations/agent-details";
 import { accountIdToSs58 } from "../../plugin/protocol/account-id";
 import { formatThe } from "../../plugin/protocol/amounts";
 import { quote } from "../../plugin/protocol/terminal-text";

@@ -2,6 +2,7 @@ import { InvalidArgumentError } from "../../plugin/client/errors";
 import type { WaitOptions } from "../../plugin/client/get-requests";
 import type { AgentSource } from "../../plugin/client/operations/agent-source";
 import { parseAmount } from "../../plugin/protocol/amounts";
+import { MAX_BLOCK_NUMBER } from "../../plugin/protocol/chain";
 import { AGENT_MODES, type AgentMode } from "../../plugin/protocol/compiled-agent";
 import { encodeHex, toBytes } from "../../plugin/protocol/hex";
 import type { Profile } from "../../plugin/protocol/profile";
@@ -10,7 +11,6 @@ import { quote } from "../../plugin/protocol/terminal-text";
 import type { Hex } from "../../plugin/protocol/types";
 
 const MAX_TIMEOUT_SECONDS = 86_400;
-const MAX_BLOCKS = 2 ** 32 - 1;
 
 export interface BuildArguments extends AgentSource {
   mode?: string;
@@ -76,8 +76,8 @@ export function readId(flag: string, text: string): bigint {
 }
 
 export function assertBlocks(flag: string, blocks: number | undefined, least: number = 0): void {
-  if (blocks === undefined || (blocks >= least && blocks <= MAX_BLOCKS)) return;
-  throw new InvalidArgumentError(`${flag} must be from ${least} to ${MAX_BLOCKS}, not ${blocks}.`);
+  if (blocks === undefined || (blocks >= least && blocks <= MAX_BLOCK_NUMBER)) return;
+  throw new InvalidArgumentError(`${flag} must be from ${least} to ${MAX_BLOCK_NUMBER}, not ${blocks}.`);
 }
 
 /** Refuses flags that would otherwise be dropped silently. */

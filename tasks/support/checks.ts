@@ -3,7 +3,7 @@ import {
   getExistentialDeposit,
   getSubstrateAccount,
 } from "../../plugin/client/operations/accounts";
-import { WrongChainError } from "../../plugin/client/substrate/errors";
+import { assertTheseusChain } from "../../plugin/client/substrate/errors";
 import type { ItemKind } from "../../plugin/client/substrate/types";
 import { findResolc, findSolc } from "../../plugin/hardhat/compile/compilers";
 import { assertTrustedResolc, OldCompilerError } from "../../plugin/hardhat/deployments";
@@ -92,9 +92,8 @@ async function checkCompiler({ hre, isEmbedded }: Command): Promise<Verdict> {
 
 async function checkSubstrate({ client }: Command): Promise<Verdict> {
   const substrate = client.getSubstrate();
-  const chainId = BigInt(await substrate.getConstant("Revive", "ChainId"));
-  if (chainId !== BigInt(CHAIN_ID)) throw new WrongChainError(chainId);
-  return ok(`chain id ${chainId}, block ${await substrate.getHead()}, genesis ${await substrate.getGenesisHash()}`);
+  assertTheseusChain(await substrate.getConstant("Revive", "ChainId"));
+  return ok(`chain id ${CHAIN_ID}, block ${await substrate.getHead()}, genesis ${await substrate.getGenesisHash()}`);
 }
 
 async function checkEthereum({ hasEthereumRpc, ethereum }: Command): Promise<Verdict> {

@@ -4,7 +4,7 @@ import type { Abi, AbiParameter } from "viem";
 import { InvalidArgumentError } from "../../plugin/client/errors";
 import { findMethod, parseArguments } from "../../plugin/client/operations/abi-arguments";
 import { type CompiledContract, findContract, type MethodCall } from "../../plugin/client/operations/contracts";
-import { ContractNotFoundError } from "../../plugin/client/operations/errors";
+import { AgentNotFoundError, ContractNotFoundError } from "../../plugin/client/operations/errors";
 import { quote } from "../../plugin/protocol/terminal-text";
 import type { Hex } from "../../plugin/protocol/types";
 import { resolveAgent, USE_A_NODE } from "./agents";
@@ -61,10 +61,8 @@ export function readArguments(
     try {
       return (await resolveAgent(command, word)).id;
     } catch (error) {
-      if ((error as Error).name !== "AgentNotFoundError") throw error;
-      throw new InvalidArgumentError(
-        `A bytes32 is hex or an agent, and ${quote(word)} is neither. ${(error as Error).message}`,
-      );
+      if (!(error instanceof AgentNotFoundError)) throw error;
+      throw new InvalidArgumentError(`A bytes32 is hex or an agent, and ${quote(word)} is neither. ${error.message}`);
     }
   });
 }

@@ -1,3 +1,4 @@
+import { toJsonText } from "../../plugin/protocol/json";
 import { printable } from "../../plugin/protocol/terminal-text";
 
 /** What a task has to say. */
@@ -14,8 +15,7 @@ export type Field = [label: string, value: unknown];
 
 /** A bigint becomes decimal text. The escapes of `printable` are JSON's own, so they change no value. */
 export function toJson(data: unknown, indent?: number): string {
-  const json = JSON.stringify(data, (_, value) => (typeof value === "bigint" ? String(value) : value), indent);
-  return printable(json, { multiline: true });
+  return printable(toJsonText(data, indent), { multiline: true });
 }
 
 /** A line for each field that has a value. A value's further lines are indented, so that none can pose as a field. */

@@ -7,7 +7,7 @@ import type { AccountId, Hex } from "../../protocol/types";
 import { describeValue } from "../substrate/describe-value";
 import { UnexpectedChainError } from "../substrate/errors";
 import { withHeadroom } from "../substrate/revive";
-import type { ChainValue, Substrate } from "../substrate/types";
+import type { At, ChainValue, Substrate } from "../substrate/types";
 import { TheseusError } from "../../protocol/errors";
 
 /** The fields of an agent's record that live scripts read. */
@@ -22,6 +22,10 @@ export class CodeUploadError extends TheseusError {}
 export async function getAgent(substrate: Substrate, id: AccountId): Promise<AgentInfo | undefined> {
   const record = await substrate.query("Agents", "Agents", [id]);
   return record && toAgentInfo(id, record);
+}
+
+export async function getNextRunSeq(substrate: Substrate, id: AccountId, options?: At): Promise<bigint> {
+  return BigInt((await substrate.query("Agents", "NextRunSeq", [id], options)) ?? 0);
 }
 
 /** Reads a value of the `Agents.Agents` map. */

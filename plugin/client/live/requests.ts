@@ -9,6 +9,7 @@ import { UnexpectedChainError } from "../substrate/errors";
 import type { Substrate } from "../substrate/types";
 import { readKitEvent } from "./evidence";
 import type { CallFrame } from "./locate";
+import { getNextRunSeq } from "./pallet-calls";
 
 /** The requests that a call made and that no revert undid, in order. */
 export function requestsInTrace(frame: CallFrame, blockNumber: number): AgentRequest[] {
@@ -75,8 +76,7 @@ export async function findSeq(substrate: Substrate, request: AgentRequest, batch
 }
 
 async function nextRunSeq(substrate: Substrate, agent: AccountId, blockNumber: number): Promise<bigint> {
-  const at = await substrate.getBlockHash(blockNumber);
-  return BigInt((await substrate.query("Agents", "NextRunSeq", [agent], { at })) ?? 0);
+  return getNextRunSeq(substrate, agent, { at: await substrate.getBlockHash(blockNumber) });
 }
 
 function promptOf(input: Hex): string | undefined {

@@ -95,7 +95,7 @@ export async function assertCanSpend(substrate: Substrate, amount: bigint): Prom
   );
 }
 
-export function transferCall(to: AccountId, amount: bigint): PalletCall {
+function transferCall(to: AccountId, amount: bigint): PalletCall {
   return ["Balances", "transfer_keep_alive", { dest: to, value: amount }];
 }
 

@@ -1,6 +1,7 @@
 import { stringToBytes } from "viem";
 
 import { accountIdToSs58 } from "../../protocol/account-id";
+import type { RunKey } from "../../protocol/lifecycle";
 import { findProfileError, type Profile } from "../../protocol/profile";
 import { quote } from "../../protocol/terminal-text";
 import type { AccountId, Hex } from "../../protocol/types";
@@ -28,12 +29,6 @@ export interface AgentChanges {
   active?: boolean;
   /** Zero clears the schedule. */
   scheduleIntervalBlocks?: number;
-}
-
-/** A run as the pallet's calls and events name it. */
-export interface RunKey {
-  agent: AccountId;
-  seq: bigint;
 }
 
 export async function updateAgent(

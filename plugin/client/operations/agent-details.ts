@@ -41,10 +41,6 @@ export async function listAgents(substrate: Substrate): Promise<AgentDetails[]> 
   return agents.sort((one, other) => one.name.localeCompare(other.name) || one.id.localeCompare(other.id));
 }
 
-export async function getNextRunSeq(substrate: Substrate, id: AccountId, at?: `0x${string}`): Promise<bigint> {
-  return BigInt((await substrate.query("Agents", "NextRunSeq", [id], { at })) ?? 0);
-}
-
 export function mayCallContracts(tools: NativeTools): boolean {
   return typeof tools === "string" || allowsNativeTool(tools, "contracts.call");
 }

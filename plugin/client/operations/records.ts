@@ -11,7 +11,7 @@ import {
 } from "./schemas";
 import { fileStore, memoryStore, namesIn, type Store } from "./store";
 
-export const RECORDS_FOLDER = ".theseus";
+const RECORDS_FOLDER = ".theseus";
 
 /** What a project keeps about one chain. */
 export interface Records {

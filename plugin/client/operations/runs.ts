@@ -2,6 +2,7 @@ import { encodeFunctionData, stringToBytes } from "viem";
 
 import { agentsAbi } from "../../protocol/abis";
 import { AGENTS_ADDRESS, ZERO_ADDRESS } from "../../protocol/addresses";
+import type { RunKey } from "../../protocol/lifecycle";
 import type { CallbackCost } from "../../protocol/requests";
 import { decodeAgentOutput } from "../../protocol/structured-value";
 import type { AccountId, Address, Hex } from "../../protocol/types";
@@ -11,7 +12,7 @@ import { UnexpectedChainError } from "../substrate/errors";
 import { poll } from "../substrate/poll";
 import type { BlockEvents, ChainEvent } from "../substrate/types";
 import { sendPayment } from "./accounts";
-import type { CallReceipt, RunKey } from "./agent-calls";
+import type { CallReceipt } from "./agent-calls";
 import type { AgentDetails } from "./agent-details";
 import { RunTimeoutError } from "./errors";
 import type { Transaction } from "./ethereum";
@@ -23,7 +24,7 @@ export const CALLBACK_LIMITS: CallbackCost = {
   proofSize: 2_500_000n,
   storageDeposit: 5n * 10n ** 12n,
 };
-export const DEFAULT_TTL_BLOCKS = 100;
+const DEFAULT_TTL_BLOCKS = 100;
 
 export interface RequestTerms {
   agent: AccountId;

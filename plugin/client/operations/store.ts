@@ -4,6 +4,7 @@ import { sync as writeFileAtomically } from "write-file-atomic";
 import type { ZodType } from "zod";
 
 import { TheseusError } from "../../protocol/errors";
+import { formatIssue } from "../../protocol/schema-issue";
 import { printable } from "../../protocol/terminal-text";
 
 const FORMAT_VERSION = 1;
@@ -74,7 +75,7 @@ function readValue<T>(path: string, schema: ZodType<T>, remedy: string): T {
   }
   if (content?.format !== FORMAT_VERSION) throw damaged("it has no format version");
   const { success, data, error } = schema.safeParse(content);
-  if (!success) throw damaged(`${error.issues[0].path.join(".")}: ${error.issues[0].message}`);
+  if (!success) throw damaged(formatIssue(error.issues[0]));
   return data;
 }
 

@@ -3,7 +3,7 @@ import { InvalidArgumentError } from "../errors";
 /** A node that is no archive keeps the state of this many finalized blocks. */
 export const RECENT_BLOCKS = 256;
 /** Blocks have no index, so each block of a range is read. */
-export const MAX_RANGE = 10_000;
+const MAX_RANGE = 10_000;
 const BLOCKS_AT_ONCE = 16;
 
 /** Looks in the `depth` blocks up to `head`, newest first, until one gives a value. */

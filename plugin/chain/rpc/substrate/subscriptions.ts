@@ -10,7 +10,7 @@ import type { SubstrateChain } from "./substrate-chain";
 const MAX_SUBSCRIPTIONS = 1024;
 
 /** Of more blocks mined at once, only the last so many are announced. */
-export const MAX_ANNOUNCED_BLOCKS = 1024;
+const MAX_ANNOUNCED_BLOCKS = 1024;
 
 /** What a Substrate method is given. */
 export interface Caller extends Pick<RpcRequest, "afterReply"> {
