@@ -2,7 +2,7 @@ import { TASK_NODE } from "hardhat/builtin-tasks/task-names";
 import { task, types } from "hardhat/config";
 import { HARDHAT_NETWORK_NAME } from "hardhat/plugins";
 
-import type { NodeArguments } from "../plugin/hardhat/serve-node";
+import type { NodeArguments } from "../plugin/hardhat/node-arguments";
 
 // Hardhat's own task brings --hostname, --port, --fork and --fork-block-number.
 task(TASK_NODE, "Serves the embedded Theseus chain over Ethereum RPC and Substrate RPC")
@@ -20,9 +20,12 @@ task(TASK_NODE, "Serves the embedded Theseus chain over Ethereum RPC and Substra
   .addFlag("strict", "Hide the development methods, and the events that a real node may lack")
   .addOptionalParam("shuffle", "A seed by which to renumber pallets, calls and events", undefined, types.int)
   .setAction(async (args: NodeArguments, hre, runSuper) => {
-    const { assertOnlyHardhatFlags, serveNode } =
-      require("../plugin/hardhat/serve-node") as typeof import("../plugin/hardhat/serve-node");
-    if (hre.hardhatArguments.network !== HARDHAT_NETWORK_NAME) return serveNode(args, hre);
+    if (hre.hardhatArguments.network !== HARDHAT_NETWORK_NAME) {
+      const { serveNode } = require("../plugin/hardhat/serve-node") as typeof import("../plugin/hardhat/serve-node");
+      return serveNode(args, hre);
+    }
+    const { assertOnlyHardhatFlags } =
+      require("../plugin/hardhat/node-arguments") as typeof import("../plugin/hardhat/node-arguments");
     assertOnlyHardhatFlags(args);
     return runSuper(args);
   });

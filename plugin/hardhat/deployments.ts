@@ -2,17 +2,11 @@ import { ProviderWrapper } from "hardhat/plugins";
 import type { EIP1193Provider, HardhatRuntimeEnvironment, RequestArguments } from "hardhat/types";
 import { parseTransaction } from "viem";
 
-import { TheseusError } from "../protocol/errors";
 import type { Address } from "../protocol/types";
 import { type Catalog, loadCatalog } from "./catalog";
 import { descendantsOf } from "./child-code";
 import type { Link } from "./link";
-
-/** The release that targets Theseus's pallet-revive. Those before it have miscompilations that it fixes. */
-const OLDEST_TRUSTED_RESOLC = "1.3.0";
-
-/** Code from an old resolc was about to go to a real chain. Nothing was sent. */
-export class OldCompilerError extends TheseusError {}
+import { assertTrustedResolc } from "./trusted-resolc";
 
 interface Deployment {
   code: string;
@@ -49,19 +43,6 @@ async function assertTrustedCompiler(hre: HardhatRuntimeEnvironment, catalog: Ca
   const build = name === undefined ? undefined : await hre.artifacts.getBuildInfo(name);
   const resolc = (build?.output as { compilers?: { resolc: string } })?.compilers?.resolc;
   if (name !== undefined && resolc !== undefined) assertTrustedResolc(hre, name, resolc);
-}
-
-/** Refuses `subject`, which is code for a real chain, if its resolc is old and the config does not name it. */
-export function assertTrustedResolc(hre: HardhatRuntimeEnvironment, subject: string, resolc: string): void {
-  const { coerce, lt } = require("semver") as typeof import("semver");
-  const version = coerce(resolc)?.version;
-  if (version === undefined || !lt(version, OLDEST_TRUSTED_RESOLC) || version === hre.userConfig.resolc?.version)
-    return;
-  throw new OldCompilerError(
-    `${subject} was compiled by resolc ${version}, which has miscompilations that ${OLDEST_TRUSTED_RESOLC} fixes, so it is ` +
-      `not deployed to a real chain. Install @parity/resolc ${OLDEST_TRUSTED_RESOLC} or later and compile again, ` +
-      `or accept the risk with resolc: { version: "${version}" } in the config.`,
-  );
 }
 
 /** Malformed parameters are left for the chain to refuse. */

@@ -5,7 +5,7 @@ import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
 import type { DeployArguments, IgnitionHelper } from "./ignition";
 import { EMBEDDED_NETWORK, isTheseusNetwork } from "./networks";
-import type { NodeArguments } from "./serve-node";
+import type { NodeArguments } from "./node-arguments";
 
 // Ignition and hardhat-deploy know a throwaway chain by the name "hardhat" or the id 31337, and ours has neither.
 

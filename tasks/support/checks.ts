@@ -6,8 +6,8 @@ import {
 import { assertTheseusChain } from "../../plugin/client/substrate/errors";
 import type { ItemKind } from "../../plugin/client/substrate/types";
 import { findResolc, findSolc } from "../../plugin/hardhat/compile/compilers";
-import { assertTrustedResolc, OldCompilerError } from "../../plugin/hardhat/deployments";
 import { endpointsOf } from "../../plugin/hardhat/networks";
+import { assertTrustedResolc, OldCompilerError } from "../../plugin/hardhat/trusted-resolc";
 import { formatThe, formatWei } from "../../plugin/protocol/amounts";
 import { CHAIN_ID } from "../../plugin/protocol/chain";
 import { quote } from "../../plugin/protocol/terminal-text";

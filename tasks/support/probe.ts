@@ -13,7 +13,7 @@ import { type Cast, errandsOf, TRIALS } from "../../plugin/client/operations/pro
 import { defaultEvmVersion } from "../../plugin/compiler/toolchain";
 import { findResolc } from "../../plugin/hardhat/compile/compilers";
 import { compileInProject } from "../../plugin/hardhat/compile/polkavm";
-import { assertTrustedResolc } from "../../plugin/hardhat/deployments";
+import { assertTrustedResolc } from "../../plugin/hardhat/trusted-resolc";
 import { formatThe } from "../../plugin/protocol/amounts";
 import { TheseusError } from "../../plugin/protocol/errors";
 import type { Simulation } from "../../plugin/protocol/simulation";
