@@ -14,7 +14,8 @@ import { agentConsumerAbi, agentsAbi } from "../../plugin/protocol/abis";
 import { AGENTS_ADDRESS } from "../../plugin/protocol/addresses";
 import { AGENTS_PALLET_ACCOUNT } from "../../plugin/protocol/assumptions";
 import { encodeAgentInput } from "../../plugin/protocol/structured-value";
-import { isolateTests, mineUntilNextIs, rejectionOf, requestIdOf, revertOf, Status, timeOut } from "./support";
+import { rejection } from "../support/callbacks";
+import { isolateTests, mineUntilNextIs, requestIdOf, revertOf, Status, timeOut } from "./support";
 
 const FORGED = toHex("forged");
 
@@ -260,7 +261,7 @@ for (const proxied of [false, true]) {
       it(`refuses a callback from the ${callbackSender} by default, and recovers by time-out`, async () => {
         await hre.theseus.assume({ callbackSender });
         const requestId = await ask();
-        expect((await rejectionOf(callback(requestId))).errorName).to.equal("AgentCallbackUnauthorized");
+        expect((await rejection(callback(requestId))).errorName).to.equal("AgentCallbackUnauthorized");
         await timeOut(consumer, requestId);
         expect(await statusOf(requestId)).to.equal(Status.TimedOut);
         await expectResults(1n, { success: false, output: "" });

@@ -1,8 +1,9 @@
 import { expect } from "chai";
 import hre from "hardhat";
 import { getAddress, parseEther, zeroAddress } from "viem";
+import { rejection } from "../support/callbacks";
 import { deployEscrow, type EscrowFixture, Stage } from "./escrow";
-import { isolateTests, mineUntilNextIs, rejectionOf, requestIdOf, revertOf, snapshot, timeOut } from "./support";
+import { isolateTests, mineUntilNextIs, requestIdOf, revertOf, snapshot, timeOut } from "./support";
 
 const PRICE = parseEther("3");
 const DEAL = 0n;
@@ -91,7 +92,7 @@ describe("ArbitratedEscrow", () => {
     expect(await errorOf(rule(arbiter))).to.equal("WrongStage");
     const last = await arbitrate();
     expect(await errorOf(escrow.write.arbitrate([DEAL]))).to.equal("WrongStage");
-    await rejectionOf(hre.theseus.answerRequest(last, hre.theseus.inject.oversizedAnswer(200_000)));
+    await rejection(hre.theseus.answerRequest(last, hre.theseus.inject.oversizedAnswer(200_000)));
     await timeOut(escrow, last);
 
     expect(await dealAt(DEAL)).to.include({ stage: Stage.Escalated, attempts: 3 });

@@ -1,6 +1,7 @@
 import { expect } from "chai";
 import hre from "hardhat";
-import { isolateTests, rejectionOf, requestIdOf, revertOf, timeOut } from "./support";
+import { rejection } from "../support/callbacks";
+import { isolateTests, requestIdOf, revertOf, timeOut } from "./support";
 
 enum Stage {
   Unknown,
@@ -80,7 +81,7 @@ describe("ReviewedOracle", () => {
   it("fails at its time-out when callbacks come from Root, which cannot make a request", async () => {
     await hre.theseus.assume({ callbackSender: "root" });
     const questionId = await requestIdOf(oracle.write.ask([QUESTION]));
-    expect((await rejectionOf(hre.theseus.waitForCallback(questionId))).name).to.equal("CallbackRevertedError");
+    expect((await rejection(hre.theseus.waitForCallback(questionId))).name).to.equal("CallbackRevertedError");
     await timeOut(oracle, questionId);
     expect(await oracle.read.answerTo([questionId])).to.deep.equal([Stage.Failed, ""]);
   });

@@ -1,6 +1,7 @@
-import { expect } from "chai";
 import hre from "hardhat";
 import { type Abi, type Hex, decodeErrorResult, isHex } from "viem";
+
+import { rejection } from "../support/callbacks";
 
 /** `AgentConsumer.AgentRequestStatus`. */
 export enum Status {
@@ -52,20 +53,13 @@ export async function requestIdOf(transaction: Promise<Hex>) {
   return (await hre.theseus.getRequest(transaction)).requestId;
 }
 
-export function rejectionOf(action: Promise<unknown>) {
-  return action.then(
-    () => expect.fail("It did not reject."),
-    (error) => error,
-  );
-}
-
 /** The custom error that a transaction or a callback reverted with, as its name and then its arguments. */
 export async function revertOf(abi: Abi, action: Promise<unknown>) {
-  const rejection = await rejectionOf(action);
-  for (let error = rejection; error !== undefined; error = error.cause) {
+  const rejected = await rejection(action);
+  for (let error = rejected; error !== undefined; error = error.cause) {
     if (!isHex(error.data)) continue;
     const { errorName, args = [] } = decodeErrorResult({ abi, data: error.data });
     return [errorName, ...args];
   }
-  throw rejection;
+  throw rejected;
 }

@@ -2,8 +2,8 @@ import fs from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** The test's own time-out ends a wait that never holds. */
-export async function until(condition: () => boolean) {
-  while (!condition()) await sleep(20);
+export async function until(condition: () => unknown) {
+  while (!(await condition())) await sleep(20);
 }
 
 export function isRunning(pid: number) {

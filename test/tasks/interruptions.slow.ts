@@ -7,6 +7,7 @@ import { WebSocket, WebSocketServer } from "ws";
 import { DEV_ADDRESSES, DEV_SUBSTRATE_ACCOUNTS } from "../../plugin/chain/dev-accounts";
 import { PLANCK_PER_THE } from "../../plugin/client";
 import { callNode } from "../support/node";
+import { until } from "../support/processes";
 import { useStage } from "./stage";
 import { argumentsOf, CommandWorkspace } from "./workspace";
 
@@ -22,10 +23,6 @@ describe("a task that is interrupted", function () {
     for (const stream of [child.stdout, child.stderr])
       stream.setEncoding("utf8").on("data", (text) => (printed.text += text));
     return { child, printed, ended: once(child, "close") };
-  }
-
-  async function until(isSo: () => unknown): Promise<void> {
-    while (!(await isSo())) await new Promise((resolve) => setTimeout(resolve, 20));
   }
 
   /** Each step is the nth request of a method, which kills the command before it reaches the node or just after. */
