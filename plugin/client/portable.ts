@@ -6,7 +6,8 @@ export * from "../protocol/abis";
 export { accountIdToAddress, accountIdToSs58, addressToAccountId, ss58ToAccountId } from "../protocol/account-id";
 export * from "../protocol/addresses";
 export { deriveAgentId } from "../protocol/agent-id";
-export { formatThe, formatWei, parseAmount } from "../protocol/amounts";
+// Named for its unit, since the helpers read a bigint as planck.
+export { formatThe, formatWei, parseAmount as parseWei } from "../protocol/amounts";
 export { ASSUMPTIONS, type Assumptions } from "../protocol/assumptions";
 export type { AgentInfo } from "../protocol/backend";
 export type { BridgeSend, InboundMessage } from "../protocol/bridge";

@@ -52,7 +52,7 @@ export function scaffold(root: string): Scaffold {
   return { written, kept, nextSteps };
 }
 
-function withImports(commonJs: string): string {
+export function withImports(commonJs: string): string {
   return commonJs.replace(/^const (\w+) = require\((".+")\);$/gm, "import $1 from $2;");
 }
 

@@ -1,5 +1,6 @@
 import path from "node:path";
 
+import { withImports } from "../../plugin/init/scaffold";
 import type { Block, Page } from "./pages";
 import { SURROUNDINGS } from "./surroundings";
 
@@ -61,7 +62,7 @@ function contractsOf(page: Page): Block[] {
 function testOf(page: Page): string {
   const IMPORT = /^import [^;]+;\n/gm;
   const { before = "", after = "" } = SURROUNDINGS[page.name] ?? {};
-  const code = [before, ...blocksOf([page], "statements").map((block) => block.code), after].join("\n");
+  const code = [before, ...blocksOf([page], "statements").map((block) => withImports(block.code)), after].join("\n");
   const imports = ['import assert from "node:assert/strict";\n', 'import hre from "hardhat";\n'];
   const body = code.replace(IMPORT, "");
   return `${[...new Set([...imports, ...(code.match(IMPORT) ?? [])])].join("")}
