@@ -6,11 +6,13 @@ import path from "node:path";
 
 import { CHAIN_ID } from "../protocol/chain";
 import { sessionOf } from "./environment";
+import { assertOfThisChain, type RecordedReceipt } from "./foreign-records";
 import { EMBEDDED_NETWORK } from "./networks";
 import { pluginError } from "./plugin-error";
 
 /** Ignition's own switches for its prompts. */
 const CONFIRMATIONS = ["HARDHAT_IGNITION_CONFIRM_DEPLOYMENT", "HARDHAT_IGNITION_CONFIRM_RESET"];
+const DEFAULT_ID = `chain-${CHAIN_ID}`;
 const LAST_BLOCK_FILE = "last-block.json";
 const LAST_BLOCK_FORMAT = 1;
 
@@ -23,14 +25,14 @@ export interface IgnitionHelper {
   deploy(module: unknown, options?: DeployArguments): Promise<unknown>;
 }
 
-/** `hardhat ignition deploy`. On a real chain it is left as it is, prompts and all. */
+/** `hardhat ignition deploy`. On a real chain it keeps its prompts. */
 export async function runDeployTask(
   hre: HardhatRuntimeEnvironment,
   args: DeployArguments,
   run: (args: DeployArguments) => Promise<unknown>,
 ): Promise<unknown> {
   assertEthereumRpc(hre);
-  if (!sessionOf(hre).connection.isSimulated) return run(args);
+  if (!sessionOf(hre).connection.isSimulated) return deployReal(hre, args, run);
   const unset = CONFIRMATIONS.filter((name) => process.env[name] === undefined);
   for (const name of unset) process.env[name] = "true";
   try {
@@ -43,9 +45,9 @@ export async function runDeployTask(
 /** `hre.ignition`. */
 export function wrapHelper(hre: HardhatRuntimeEnvironment, stock: IgnitionHelper): IgnitionHelper {
   assertEthereumRpc(hre);
-  if (!sessionOf(hre).connection.isSimulated) return stock;
+  const deployThere = sessionOf(hre).connection.isSimulated ? deploySimulated : deployReal;
   const deploy: IgnitionHelper["deploy"] = (module, options = {}) =>
-    deploySimulated(hre, options, (adapted) => stock.deploy(module, adapted));
+    deployThere(hre, options, (adapted) => stock.deploy(module, adapted));
   return new Proxy(stock, { get: (_, name) => (name === "deploy" ? deploy : Reflect.get(stock, name)) });
 }
 
@@ -58,6 +60,27 @@ function assertEthereumRpc(hre: HardhatRuntimeEnvironment): void {
   );
 }
 
+function folderOf({ config }: HardhatRuntimeEnvironment, deploymentId: string): string {
+  return path.join((config.paths as unknown as { ignition: string }).ignition, "deployments", deploymentId);
+}
+
+/** Another chain's journal is refused under `--reset` too, which would delete it. */
+async function deployReal(
+  hre: HardhatRuntimeEnvironment,
+  args: DeployArguments,
+  deploy: (args: DeployArguments) => Promise<unknown>,
+): Promise<unknown> {
+  const folder = folderOf(hre, args.deploymentId ?? DEFAULT_ID);
+  const remedy = "Pass a new --deployment-id, or if that chain is gone, move the folder away.";
+  await assertOfThisChain(hre, folder, await readReceipts(path.join(folder, "journal.jsonl")), remedy);
+  return deploy(args);
+}
+
+async function readReceipts(journal: string): Promise<RecordedReceipt[]> {
+  const lines = existsSync(journal) ? (await readFile(journal, "utf8")).split("\n") : [];
+  return lines.filter((line) => line.includes('"type":"TRANSACTION_CONFIRM"')).map((line) => JSON.parse(line).receipt);
+}
+
 /**
  * Ignition names a journal by chain id, which simulated chains share with the real one. So theirs get a prefix, and a
  * real deployment's journal is never read, written or removed.
@@ -68,11 +91,10 @@ async function deploySimulated(
   deploy: (args: DeployArguments) => Promise<unknown>,
 ): Promise<unknown> {
   const isThrowaway = hre.network.name === EMBEDDED_NETWORK && args.writeLocalhostDeployment !== true;
-  const deploymentId = `simulated-${isThrowaway ? randomUUID() : (args.deploymentId ?? `chain-${CHAIN_ID}`)}`;
+  const deploymentId = `simulated-${isThrowaway ? randomUUID() : (args.deploymentId ?? DEFAULT_ID)}`;
   // Ignition refuses such an id, but only after this would have used it as a path.
   if (!/^[\w-]+$/.test(deploymentId)) return deploy(args);
-  const { ignition } = hre.config.paths as unknown as { ignition: string };
-  const journal = path.join(ignition, "deployments", deploymentId);
+  const journal = folderOf(hre, deploymentId);
   const run = (): Promise<unknown> => deploy({ ...args, deploymentId });
   return isThrowaway ? withoutKeeping(journal, run) : keepingWhileOnChain(hre, journal, run);
 }

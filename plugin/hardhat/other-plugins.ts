@@ -1,5 +1,5 @@
 import { TASK_NODE } from "hardhat/builtin-tasks/task-names";
-import { extendConfig, extendEnvironment, scope, task } from "hardhat/config";
+import { extendConfig, extendEnvironment, scope, subtask, task } from "hardhat/config";
 import { HARDHAT_NETWORK_NAME, lazyObject } from "hardhat/plugins";
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
@@ -21,6 +21,7 @@ export function adaptOtherPlugins(): void {
     // Every plugin has been imported by now, so this one runs after theirs, whatever the order of imports.
     extendEnvironment((hre) => {
       if ("deployments" in hre) reclaimNodeTask();
+      if ("deploy:runDeploy" in hre.tasks && isTheseusNetwork(hre.network.config)) guardDeployTask();
       if ("ignition" in hre.scopes && isTheseusNetwork(hre.network.config)) adaptIgnition(hre);
     });
   });
@@ -33,6 +34,14 @@ function reclaimNodeTask(): void {
       ? runSuper(args)
       : (require("./serve-node") as typeof import("./serve-node")).serveNode(args, hre),
   );
+}
+
+function guardDeployTask(): void {
+  subtask("deploy:runDeploy").setAction(async (args: { reset: boolean }, hre, runSuper) => {
+    const { assertDeploymentsOfThisChain } = require("./foreign-records") as typeof import("./foreign-records");
+    if (!args.reset) await assertDeploymentsOfThisChain(hre);
+    return runSuper(args);
+  });
 }
 
 function adaptIgnition(hre: HardhatRuntimeEnvironment): void {

@@ -5,6 +5,7 @@ import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 
+import { installedResolcs } from "../../plugin/compiler";
 import { chainOptionsOf } from "../../plugin/hardhat/chain-options";
 import { callNode, startTestNode, type TestNode } from "../support/node";
 import { Project } from "../support/project";
@@ -62,13 +63,17 @@ describe("a project with ethers, the chai matchers, Ignition and hardhat-deploy"
     let node: TestNode;
     const onNode = (...args: string[]) => succeed(...args, "--network", "theseus-devnet");
 
-    async function restartNode() {
+    async function restartNode(options = {}) {
       await node?.close();
-      node = await startTestNode({ chain: { host: { getContracts: chainOptionsOf(hre).host.getContracts } } });
+      const chain = { host: { getContracts: chainOptionsOf(hre).host.getContracts } };
+      node = await startTestNode({ chain, ...options });
       project.env.NODE_URL = node.ethUrl;
+      // A strict node does not tell its Substrate URL.
+      if ("strict" in options) project.env.SUBSTRATE_URL = node.substrateUrl;
+      else delete project.env.SUBSTRATE_URL;
     }
 
-    beforeEach(restartNode);
+    beforeEach(() => restartNode());
     after(() => node.close());
 
     it("passes the same tests", async () => {
@@ -90,6 +95,31 @@ describe("a project with ethers, the chai matchers, Ignition and hardhat-deploy"
       await restartNode();
       expect(await ignite()).to.contain("Executed Family#Parent");
       expect(project.read(realJournal)).to.equal("real");
+    });
+
+    it("neither trusts nor resets what was deployed on another real chain", async () => {
+      const ignite = [...IGNITE, "--deployment-id", "real"];
+      const journal = () => project.read("ignition/deployments/real/journal.jsonl");
+      project.env.TRUSTED_RESOLC = installedResolcs(__dirname)[0].version;
+      project.env.HARDHAT_IGNITION_CONFIRM_DEPLOYMENT = project.env.HARDHAT_IGNITION_CONFIRM_RESET = "true";
+      await restartNode({ strict: true });
+      node.chain.miner.mineEvery(50);
+      await onNode(...ignite);
+      await onNode("deploy", "--no-compile", "--reset");
+      expect(await onNode(...ignite)).to.contain("Nothing new to deploy");
+
+      const [before, { head }] = [journal(), node.chain.runtime.blocks];
+      await restartNode({ strict: true });
+      await node.chain.miner.mine(head);
+      for (const args of [
+        [...ignite, "--reset"],
+        ["deploy", "--no-compile"],
+      ]) {
+        const { status, stderr } = await project.hardhat(...args, "--network", "theseus-devnet");
+        expect(stderr).to.contain("records a deployment that theseus-devnet does not have");
+        expect(status).to.equal(1);
+      }
+      expect([journal(), node.chain.runtime.blocks.head]).to.deep.equal([before, head]);
     });
   });
 });
