@@ -32,6 +32,11 @@ export function endpointsOf({ network, config }: HardhatRuntimeEnvironment): End
   };
 }
 
+/** How to reach a node that has no Ethereum RPC. */
+export function substrateOnlyAdvice(substrateUrl: string): string {
+  return `Add theseus: { networks: { substrateOnly: { substrateUrl: "${substrateUrl}" } } } to the config, and pass --network substrateOnly.`;
+}
+
 /** Only a chain that is wholly on this machine can be simulated, or have development keys by default. */
 export function isLocal(endpoints: Endpoints): boolean {
   return Object.values(endpoints).every((url) => url === undefined || isLoopbackUrl(url));

@@ -11,7 +11,7 @@ import { loadCatalog } from "./catalog";
 import { DeploymentPreparer } from "./deployments";
 import type { Link } from "./link";
 import { modelsOf } from "./models";
-import { EMBEDDED_NETWORK, isTheseusNetwork } from "./networks";
+import { DEVNET_NETWORK, EMBEDDED_NETWORK, isTheseusNetwork } from "./networks";
 
 /** This process's link to the selected Theseus network. Opening one dials nothing. */
 export interface Session extends Pick<Link, "hasEthereumRpc"> {
@@ -52,7 +52,8 @@ function linkTo(hre: HardhatRuntimeEnvironment): Link {
   if (!isTheseusNetwork(config)) {
     throw new UnsupportedNetworkError(
       `hre.theseus needs a Theseus network, and ${name} is an EVM one, which has no agents. ` +
-        `Pass --network ${EMBEDDED_NETWORK}, or if ${name} is a Theseus chain, give it chainId: ${CHAIN_ID}.`,
+        `Pass --network ${DEVNET_NETWORK} for a running \`hardhat node\`, or --network ${EMBEDDED_NETWORK} for none. ` +
+        `If ${name} is a Theseus chain, give it chainId: ${CHAIN_ID}.`,
     );
   }
   return name === EMBEDDED_NETWORK

@@ -22,7 +22,7 @@ import { UNPRICED } from "./config";
 import { missingKey, SUBSTRATE_KEY_VARIABLE, substrateKeysOf, withEthereumKey } from "./keys";
 import type { Link } from "./link";
 import { identifyNode } from "./identify-node";
-import type { Endpoints } from "./networks";
+import { type Endpoints, substrateOnlyAdvice } from "./networks";
 import { once } from "./once";
 
 /** The work needs the chain's Substrate RPC, and the config does not say where that is. */
@@ -116,7 +116,11 @@ export async function askEthereum(
   } catch (error) {
     const isDown = HardhatError.isHardhatErrorType(error, ERRORS.NETWORK.NODE_IS_NOT_RUNNING);
     if (!isDown && typeof (error as NodeJS.ErrnoException).code !== "string") throw error;
-    throw new ConnectionError(`The Ethereum RPC of ${network.name} does not answer.`, true);
+    throw new ConnectionError(
+      `The Ethereum RPC of ${network.name} does not answer. Check the URL, and that the node is running. ` +
+        `Does it serve only Substrate RPC? ${substrateOnlyAdvice("ws://…")}`,
+      true,
+    );
   }
 }
 

@@ -31,8 +31,8 @@ export function rejectingInvalidPrograms<T>(work: () => T): T {
   }
 }
 
-export function rejected(cause: string): PalletError {
-  return reviveError("CodeRejected", `${cause} Compile the contract with resolc for a Theseus network.`);
+export function rejected(cause: string, network: string = "a Theseus network"): PalletError {
+  return reviveError("CodeRejected", `${cause} Compile the contract with resolc for ${network}.`);
 }
 
 function notPolkaVm(code: Uint8Array): PalletError {
@@ -41,7 +41,11 @@ function notPolkaVm(code: Uint8Array): PalletError {
     return reviveError("CodeRejected", "This is an ELF object, which resolc leaves until its libraries are linked.");
   }
   // solc starts with a push, PUSH0 to PUSH32.
-  if (code[0] >= 0x5f && code[0] <= 0x7f) return rejected("This is EVM bytecode, and Theseus runs only PolkaVM code.");
+  if (code[0] >= 0x5f && code[0] <= 0x7f)
+    return rejected(
+      "This is EVM bytecode, and Theseus runs only PolkaVM code.",
+      "a Theseus network: for `hardhat node`, pass --network theseus-devnet",
+    );
   return rejected('The code does not start with the bytes "PVM\\0", so it is not a PolkaVM blob.');
 }
 

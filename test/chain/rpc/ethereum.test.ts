@@ -91,7 +91,7 @@ describe("the embedded chain's Ethereum RPC", () => {
 
   it("refuses EVM bytecode, and says that it is", async () => {
     const error = await rejection(wallet.deployContract({ abi: [], bytecode: "0x6080604052348015600f57600080fd5b50" }));
-    expect(error.message).to.contain("EVM bytecode");
+    expect(error.message).to.match(/EVM bytecode.*--network theseus-devnet/);
   });
 
   it("refuses a corrupt blob, and says that it is", async () => {

@@ -21,6 +21,14 @@ export function describeRealChain(stage: Stage): void {
     expect(await project.text("inspect Free")).to.match(/Owner +none/);
   });
 
+  it("has blocks that nobody asked for, and was told which network reaches them", async () => {
+    const { substrate, node } = stage;
+    expect(node.output()).to.contain(`{ substrateUrl: "${node.substrateUrl}" }`);
+    const next = (await substrate.getHead()) + 1;
+    const blocks = substrate.followBlocks(next, AbortSignal.timeout(60_000))[Symbol.asyncIterator]();
+    expect((await blocks.next()).value).to.include({ number: next });
+  });
+
   it("guesses no layout for a skill", async () => {
     stage.project.write({ "agents/judge/skills/look/SKILL.md": skillMd() });
     await stage.project.fails(/has skills \(look\)[^]*--compiler/, "register agents/judge");
