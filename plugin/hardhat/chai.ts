@@ -1,7 +1,7 @@
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
 import { type ChaiPlugin, createMatchers } from "../testing/matchers";
-import type { Emitter } from "../testing/matchers/events";
+import type { Emitter, EthersEmitter } from "../testing/matchers/events";
 import type { TextPattern } from "../testing/matchers/values";
 import { sessionOf } from "./environment";
 
@@ -31,7 +31,11 @@ declare global {
       /** The callback was given `success: false` and ran to its end. */
       callBackWithFailure(reason?: TextPattern): CallbackAssertion;
       /** The contract emitted this event during the callback: with all of these arguments, or some of them by name. */
-      emitInCallback(contract: Emitter, name: string, args?: readonly unknown[] | object): CallbackAssertion;
+      emitInCallback(
+        contract: Emitter | EthersEmitter,
+        name: string,
+        args?: readonly unknown[] | object,
+      ): CallbackAssertion;
       /** The callback reverted with this message, or with a panic or trap that is described so. */
       revertInCallbackWith(reason: TextPattern): CallbackAssertion;
       /** The callback reverted with this custom error, which any contract of the project may declare. */

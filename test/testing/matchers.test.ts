@@ -1,6 +1,7 @@
 import chai4 from "chai";
 import chaiAsPromised from "chai-as-promised";
 import * as currentChai from "chai-current";
+import { Contract } from "ethers";
 import hre from "hardhat";
 import { theseusMatchers } from "hardhat-theseus/chai";
 import { zeroAddress } from "viem";
@@ -77,6 +78,9 @@ for (const [version, chai] of Object.entries({ "chai 4": chai4, "current chai": 
       await expect(hash).to.emitInCallback(consumer, "CalledBack");
       await expect(hash).to.emitInCallback(consumer, "CalledBack", [0, 0n, true, () => true]);
       await expect(hash).to.emitInCallback(consumer, "CalledBack", { success: true });
+      await expect(hash).to.emitInCallback(new Contract(consumer.address, consumer.abi), "CalledBack", {
+        success: true,
+      });
       await expect(hash).not.to.emitInCallback(consumer, "CalledBack", [0n, 0n, false, 0n]);
       await expect(hash).not.to.emitInCallback({ abi: consumer.abi, address: agent.address }, "CalledBack");
       await fails(

@@ -8,7 +8,7 @@ import { encodeHex } from "../../protocol/hex";
 import type { AgentRequest } from "../../protocol/requests";
 import { formatCall } from "../../protocol/revert";
 import { quote } from "../../protocol/terminal-text";
-import { type Emitter, eventsOf, nameOfInput } from "./events";
+import { type Emitter, type EthersEmitter, eventsOf, nameOfInput, toEmitter } from "./events";
 import type { Outcome } from "./subject";
 import { matchesText, matchesValue, showExpected, type TextPattern } from "./values";
 
@@ -64,10 +64,8 @@ export const CLAIMS = {
     );
   },
 
-  emitInCallback(_: ClientContext, contract: Emitter, name: string, args?: object): Claim {
-    if (!Array.isArray(contract?.abi)) {
-      throw new InvalidArgumentError("emitInCallback takes a viem contract, or its { address, abi }, and then a name.");
-    }
+  async emitInCallback(_: ClientContext, given: Emitter | EthersEmitter, name: string, args?: object): Promise<Claim> {
+    const contract = await toEmitter(given);
     assertDeclared(contract.abi, "event", name, args, "The contract");
     return aboutResult(
       `a callback in which ${contract.address} emits ${showCall(name, args)}`,

@@ -1,5 +1,6 @@
 import { type Abi, type AbiEvent, isAddressEqual, parseEventLogs } from "viem";
 
+import { InvalidArgumentError } from "../../client/errors";
 import type { CallbackLog } from "../../protocol/requests";
 import type { Address } from "../../protocol/types";
 
@@ -7,6 +8,23 @@ import type { Address } from "../../protocol/types";
 export interface Emitter {
   address: Address;
   abi: Abi;
+}
+
+/** What is read of an ethers 6 contract. */
+export interface EthersEmitter {
+  getAddress(): Promise<string>;
+  interface: { formatJson(): string };
+}
+
+export async function toEmitter(contract: Emitter | EthersEmitter): Promise<Emitter> {
+  if (typeof (contract as EthersEmitter)?.interface?.formatJson === "function") {
+    const ethers = contract as EthersEmitter;
+    return { address: (await ethers.getAddress()) as Address, abi: JSON.parse(ethers.interface.formatJson()) };
+  }
+  if (Array.isArray((contract as Emitter)?.abi)) return contract as Emitter;
+  throw new InvalidArgumentError(
+    "emitInCallback takes a viem contract, an ethers one or { address, abi }, and then a name.",
+  );
 }
 
 export interface DecodedEvent {
