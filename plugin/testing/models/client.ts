@@ -69,6 +69,9 @@ export class ModelClient {
       name: names.fromWire(toolName),
       arguments: input,
     }));
+    if (toolCalls.length === 0 && reply.text.trim() === "") {
+      throw new ModelRequestError("The model's reply was empty. Try again, or check the model's name and the prompt.");
+    }
     const turn = { text: reply.text, toolCalls };
     this.assertHoldsNoKey(turn, "The model's reply");
     this.replies.set(turns.length, reply.response.messages[0] as AssistantModelMessage);

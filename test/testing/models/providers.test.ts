@@ -104,6 +104,7 @@ for (const provider of ["anthropic", "openai"] as const) {
       [{ status: 200, raw: `<html>${KEY}</html>` }, 1, /its reply is not one of the .* API/],
       [{ status: 200, raw: '{"choices":[]}' }, 1, /its reply is not one of the .* API/],
       [{ text: "The verdict is", stop: "length" }, 1, /cut off, at 4096 tokens.*Raise maxOutputTokens/],
+      [{ text: "" }, 1, /reply was empty/],
       [{ text: `Your key is ${KEY}` }, 1, /reply contains the value of TEST_MODEL_KEY/],
     ] as const;
     for (const [move, tries, message] of FAILURES) {
@@ -170,13 +171,5 @@ describe("a model that misbehaves", () => {
     expect(explainFailure(refused, "small", endpoint).message).to.contain("that the server is running");
     const late = new DOMException("The operation timed out", "TimeoutError");
     expect(explainFailure(late, "small", endpoint).message).to.contain("no reply in 300 s");
-  });
-
-  it("answers with nothing", async () => {
-    bench.server.script({});
-    const agent = await bench.register();
-    expect(await bench.ask(agent)).to.include({ success: true, output: "0x" });
-    setMode("replay");
-    expect(await bench.ask(agent)).to.include({ success: true, output: "0x" });
   });
 });
