@@ -29,7 +29,7 @@ export function scaffold(root: string): Scaffold {
 
   const files: Record<string, string> = {
     "package.json": `${JSON.stringify({ private: true, scripts: { test: "hardhat test" } }, null, 2)}\n`,
-    ".gitignore": "node_modules\nartifacts\nartifacts-pvm\ncache\n",
+    ".gitignore": "node_modules\nartifacts\nartifacts-pvm\ncache\n.theseus/*/*/journal\n",
     [config ?? `hardhat.config${extension}`]: template("hardhat.config.js"),
     "contracts/YesNoOracle.sol": template("contracts/YesNoOracle.sol"),
     [`test/YesNoOracle${extension}`]: isTypeScript ? withImports(test) : test,
