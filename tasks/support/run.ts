@@ -25,7 +25,8 @@ export async function run<Arguments extends CommonArguments>(
   } catch (error) {
     command.journals.endWith(error);
     const { name, message } = error as Error;
-    if (args.json) await print(toJson({ error: { name, message } }, 2));
+    // On one line, since `watch` promises an object a line.
+    if (args.json) await print(toJson({ error: { name, message } }));
     throw asPluginError(error);
   } finally {
     stdoutIsTaken.delete(hre.network);

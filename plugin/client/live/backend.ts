@@ -86,7 +86,9 @@ export class LiveBackend implements AgentsBackend {
       }
       return isSettled(progress.request) || progress.block >= lastBlock || undefined;
     };
-    if (!isSettled(request)) await poll(look, this.substrate.pollInterval, AbortSignal.timeout(timeout));
+    const isOver = isSettled(request) || (await poll(look, this.substrate.pollInterval, AbortSignal.timeout(timeout)));
+    // It throws if the node was simply away.
+    if (!isOver) await this.substrate.getHead();
     return this.publish(progress);
   }
 

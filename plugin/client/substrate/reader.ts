@@ -125,8 +125,16 @@ export class SubstrateReader {
 
   async *followBlocks(from: number, signal: AbortSignal): AsyncIterable<BlockEvents> {
     let head = -1;
+    let firstGenesis: Hex | undefined;
     for (let number = from; !signal.aborted; number++) {
       const look = async (): Promise<BlockEvents | undefined> => {
+        const genesis = await this.getGenesisHash();
+        if (genesis !== (firstGenesis ??= genesis)) {
+          throw new BlockUnavailableError(
+            `The node was restarted or wiped before block ${number}, and now has another chain. ` +
+              "Register the agents and deploy the contracts again, and then start over.",
+          );
+        }
         if (number > head) head = await this.getHead();
         return number > head ? undefined : this.getBlockEvents(number);
       };

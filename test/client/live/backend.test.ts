@@ -1,6 +1,7 @@
 import { expect } from "chai";
 import { encodeFunctionData, keccak256, parseEventLogs, stringToHex, zeroAddress, zeroHash } from "viem";
 
+import { LiveBackend } from "../../../plugin/client/live/backend";
 import { createTheseusClient } from "../../../plugin/client";
 import { inject } from "../../../plugin/testing/inject";
 import { Mode, rejection } from "../../support/callbacks";
@@ -187,5 +188,17 @@ describe("a real chain's wait under other assumptions", () => {
     } finally {
       await real.node.close();
     }
+  });
+});
+
+describe("a wait whose node stops", () => {
+  it("says to check the node, and not to wait longer", async () => {
+    const { client, ask, node } = await startRealChain();
+    const backend = new LiveBackend(client.substrate);
+    const {
+      requests: [request],
+    } = await backend.getTransactionRequests(await ask(), { timeout: 30_000 }).finally(node.close);
+    const wait = backend.waitForRequest(request, { timeout: 50 });
+    expect((await rejection(wait, "ConnectionError")).message).to.contain("that the node is running");
   });
 });

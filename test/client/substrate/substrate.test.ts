@@ -38,6 +38,16 @@ describe("a chain's Substrate side", () => {
     await rejection(substrate.submit(rival), "ExtrinsicRejectedError");
   });
 
+  it("follows no block of a node that was restarted", async () => {
+    const restarted = await startTestNode();
+    let { request } = socket;
+    const blocks = over((...args) => request(...args)).followBlocks(0, AbortSignal.timeout(30_000));
+    await blocks.next();
+    ({ request } = createRpcSocket(restarted.substrateUrl, openNodeSocket));
+    const { message } = await rejection(blocks.next().finally(restarted.close), "BlockUnavailableError");
+    expect(message).to.contain("was restarted");
+  });
+
   it("calls an extrinsic dead only once the chain would refuse it", async () => {
     const extrinsic = await substrate.sign(...TRANSFER);
     await node.chain.miner.mine(extrinsic.diesAt - extrinsic.bornAt);
