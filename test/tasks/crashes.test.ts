@@ -110,6 +110,18 @@ describe("a task's sends", function () {
     );
   });
 
+  it("say that a rerun is safe when another command took their nonce", async () => {
+    await start();
+    const pay = (amount) => (operator) => fundAccount(operator, PAYEE, amount * PLANCK_PER_THE);
+    const overtake: Relay = async (method, forward) => {
+      if (SENDS.includes(method)) await finish(pay(2n));
+      return forward();
+    };
+    await rejects(finish(pay(1n), overtake), /safe to run it again/);
+    await finish(pay(1n));
+    expect(balanceOf(PAYEE)).to.equal(3n * PLANCK_PER_THE);
+  });
+
   it("are not made anew when the node has merely forgotten them", async () => {
     await start();
     const pay = (operator) => transact(operator, "pay", { to: DEV_ADDRESSES[1], value: 1n });

@@ -38,6 +38,12 @@ export async function updateAgent(
 ): Promise<CallReceipt> {
   const { built, name = built?.name, systemPrompt = built?.prompt } = changes;
   await assertOwner(operator, agent);
+  if (agent.mode === "managed" && changes.scheduleIntervalBlocks) {
+    throw new InvalidArgumentError(
+      `${quote(agent.name)} is managed, so it cannot have a schedule. Nothing was sent. ` +
+        "Register it with --mode autonomous and another --salt.",
+    );
+  }
   if (built !== undefined) await checkReplacement(operator, agent, built);
   const receipt = await sendCall(operator, `update ${agent.name}`, [
     "Agents",

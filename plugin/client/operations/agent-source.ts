@@ -18,6 +18,7 @@ export interface BuiltAgent extends AgentPayload {
   mode: AgentMode;
   nativeTools: NativeTools;
   /** The rest is known only of a directory. */
+  id?: string;
   model?: string;
   prompt?: string;
   description?: string;

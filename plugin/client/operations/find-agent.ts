@@ -20,7 +20,7 @@ export function isAgentDirectory(reference: string): boolean {
   return /[\\/]|^\.+$/.test(reference) || ["THESEUS.md", "theseus.md"].some((file) => isFile(`${reference}/${file}`));
 }
 
-/** Finds a registered agent by its SS58 address, its hex id, its directory, or the name that it was recorded under. */
+/** Finds a registered agent by its SS58 address, its hex id, its directory, or its recorded name or `id`. */
 export async function findAgent(operator: Operator, reference: string, projectRoot: string): Promise<AgentDetails> {
   const text = reference.trim();
   if (ACCOUNT_SHAPE.test(text)) return getAgentDetails(operator.client.getSubstrate(), parseAccountId(text));
@@ -34,7 +34,9 @@ export async function findAgent(operator: Operator, reference: string, projectRo
     );
   }
 
-  const namesakes = records.filter(({ name }) => name.toLowerCase() === text.toLowerCase());
+  const named = records.filter(({ name }) => name.toLowerCase() === text.toLowerCase());
+  const namesakes =
+    named.length > 0 ? named : records.filter(({ alias }) => alias?.toLowerCase() === text.toLowerCase());
   if (namesakes.length === 0) {
     const hint = suggest(
       text,

@@ -22,6 +22,8 @@ import type { BuiltAgent } from "./agent-source";
 import { AllowlistMismatchError } from "./errors";
 import type { Journal } from "./journal";
 import type { Operator } from "./operator";
+import { newestFirst } from "./records";
+import type { AgentRecord } from "./schemas";
 import { resumeExtrinsic, sendExtrinsic } from "./send-extrinsic";
 
 export interface RegisterRequest extends Omit<RegisterOptions, "mode"> {
@@ -67,11 +69,15 @@ export async function register(operator: Operator, request: RegisterRequest): Pr
   };
 
   const records = await operator.getRecords();
-  const existing = await findAgentDetails(substrate, predicted);
-  if (existing !== undefined) assertSameMode(existing, mode);
-  else await warnBeforeRegistering(operator, agent, records.agents.has(predicted));
+  const existing =
+    (await findAgentDetails(substrate, predicted)) ?? (await findUpdated(operator, { deployer, salt, compiledHash }));
+  if (existing !== undefined) {
+    assertSameMode(existing, mode);
+    warnIfChanged(operator, existing, request);
+  } else await warnBeforeRegistering(operator, agent, records.agents.has(predicted));
+  const expected = existing?.id ?? predicted;
   if (request.dryRun) {
-    if (existing !== undefined) return outcomeOf(predicted, "existing");
+    if (existing !== undefined) return { ...outcomeOf(expected, "existing"), name: existing.name };
     consequencesOf(agent).forEach(client.warn);
     await assertCanSpend(substrate, terms.endowment);
     return outcomeOf(predicted, "dry-run");
@@ -82,23 +88,61 @@ export async function register(operator: Operator, request: RegisterRequest): Pr
   const inclusion = existing
     ? undefined
     : await sendRegistration(operator, journal, agent, { ...terms, payload: agent.payload });
-  const { agent_id: id = predicted, endowment = terms.endowment } = (inclusion && registeredEvent(inclusion)) ?? {};
-  if (id !== predicted)
+  const { agent_id: id = expected, endowment = terms.endowment } = (inclusion && registeredEvent(inclusion)) ?? {};
+  if (id !== expected)
     client.warn(`The chain derives addresses in another way than the kit, which predicted ${predicted}.`);
 
   const details = await getAgentDetails(substrate, id);
   assertSameMode(details, mode);
   const recordedAt = new Date().toISOString();
-  records.agents.write(id, { id, ss58: details.ss58, name, mode, deployer, compiledHash, salt, source, recordedAt });
+  records.agents.write(id, {
+    id,
+    ss58: details.ss58,
+    name: details.name,
+    alias: agent.id,
+    mode,
+    deployer,
+    compiledHash,
+    salt,
+    source,
+    recordedAt,
+  });
   checkAllowlist(operator, nativeTools, details);
   await setFirstProfile(operator, journal, details, profile);
-  if (inclusion === undefined) return outcomeOf(id, "existing");
+  if (inclusion === undefined) return { ...outcomeOf(id, "existing"), name: details.name };
   return {
     ...outcomeOf(id, "registered"),
     endowment,
     extrinsicHash: inclusion.hash,
     blockNumber: inclusion.blockNumber,
   };
+}
+
+/** An update keeps an agent's address, so what it now is no longer predicts where it is. */
+async function findUpdated(
+  operator: Operator,
+  { deployer, salt, compiledHash }: Pick<AgentRecord, "deployer" | "salt" | "compiledHash">,
+): Promise<AgentDetails | undefined> {
+  for (const record of newestFirst((await operator.getRecords()).agents.all())) {
+    if (record.deployer !== deployer || record.salt !== salt) continue;
+    const agent = await findAgentDetails(operator.client.getSubstrate(), record.id);
+    if (agent?.compiledHash === compiledHash) return agent;
+  }
+  return undefined;
+}
+
+function warnIfChanged({ client }: Operator, found: AgentDetails, { agent, source }: RegisterRequest): void {
+  const prompts = [found.systemPrompt, agent.prompt].flatMap((prompt) => prompt?.trim() ?? []);
+  const changed = [
+    found.name !== agent.name && "name",
+    new Set(prompts).size > 1 && "system prompt",
+    found.compiledHash !== agent.compiledHash && "payload",
+  ].filter((part) => part !== false);
+  if (changed.length === 0) return;
+  client.warn(
+    `On the chain, ${quote(found.name)} differs from ${quote(source)} in its ${changed.join(" and ")}. ` +
+      "`hardhat theseus update` applies the files to it, and another --salt registers a new agent.",
+  );
 }
 
 /** What a real chain's user has to accept first. */

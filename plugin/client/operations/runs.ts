@@ -5,7 +5,9 @@ import { AGENTS_ADDRESS, ZERO_ADDRESS } from "../../protocol/addresses";
 import type { RunKey } from "../../protocol/lifecycle";
 import type { CallbackCost } from "../../protocol/requests";
 import { decodeAgentOutput } from "../../protocol/structured-value";
+import { quote } from "../../protocol/terminal-text";
 import type { AccountId, Address, Hex } from "../../protocol/types";
+import { InvalidArgumentError } from "../errors";
 import { limitsOf, type WaitOptions } from "../get-requests";
 import { readRunEvent, type RunEvent } from "../live/events";
 import { UnexpectedChainError } from "../substrate/errors";
@@ -62,6 +64,12 @@ export async function startRun(
 ): Promise<RunKey & CallReceipt> {
   const { id: signer } = await operator.client.getSubstrate().getSigner();
   const journal = await operator.openJournal(`call ${agent.name}`, ["call", signer, agent.id, input, value]);
+  if (!agent.active && !journal.hasSends) {
+    throw new InvalidArgumentError(
+      `${quote(agent.name)} is inactive. Nothing was sent. Its owner can activate it: ` +
+        `\`hardhat theseus update --agent ${agent.ss58} --active true\`.`,
+    );
+  }
   const args = { agent_id: agent.id, value, input };
   const { hash, blockNumber, events } = await sendPayment(
     operator,
@@ -95,6 +103,8 @@ export async function waitForRun(
     const { kind, output } = end;
     return { agent, seq, success: kind === "completed", output, text: decodeAgentOutput(output), blockNumber: number };
   }
+  // It throws if the node was simply away.
+  await operator.client.getSubstrate().getHead();
   throw new RunTimeoutError(`Run ${seq} had not ended after ${timeout / 1000} s. To wait longer, raise --timeout.`);
 }
 

@@ -38,6 +38,8 @@ export const agentRecord = z.object({
   id: hex,
   ss58: z.string(),
   name: z.string(),
+  /** The `id` in its THESEUS.md. */
+  alias: z.string().optional(),
   mode: z.enum(AGENT_MODES),
   deployer: hex,
   compiledHash: hex,

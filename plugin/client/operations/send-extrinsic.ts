@@ -8,6 +8,8 @@ import type { ExtrinsicSend } from "./schemas";
 
 /** Long enough for a block that holds an extrinsic to be finalized. */
 const FINALITY_TIMEOUT = 60_000;
+/** Substrate's words for a nonce that is taken: in its pool, or in a block. */
+const NONCE_TAKEN = /Priority is too low|outdated/;
 
 /** Makes a pallet's call at most once, however often its command is run. `step` names it within the journal. */
 export async function sendExtrinsic(
@@ -28,7 +30,11 @@ export async function sendExtrinsic(
     return await substrate.submit(extrinsic);
   } catch (error) {
     if (error instanceof ExtrinsicRejectedError || error instanceof ExtrinsicFailedError) journal.forget(step);
-    throw error;
+    if (!(error instanceof ExtrinsicRejectedError && NONCE_TAKEN.test(error.message))) throw error;
+    throw new ExtrinsicRejectedError(
+      "Another send from the same key took this one's nonce. This one cost nothing, so it is safe to run it again.",
+      { cause: error },
+    );
   }
 }
 

@@ -93,7 +93,7 @@ export function describeAgentTasks(stage: Stage): void {
       await project.fails(/salt must be 0x and an even number/, "register agents/judge --salt 0x1");
       await project.fails(/has 9 tags. Keep at most 8/, "register agents/judge --tags 1,2,3,4,5,6,7,8,9");
       await project.fails(/but not both/, "register agents/judge --payload judge.hex");
-      await project.fails(/is an EVM one/, "register agents/judge --network hardhat");
+      await project.fails(/is an EVM one.*--network theseus-devnet/, "register agents/judge --network hardhat");
       expect(await stage.nonceOf(ALICE)).to.equal(0);
     });
 
@@ -182,6 +182,10 @@ export function describeAgentTasks(stage: Stage): void {
       expect(updated).to.include({ name: "Umpire", active: false, scheduleIntervalBlocks: 5000, version: 1 });
       const { profile } = await project.json("metadata --agent Umpire --avatar ipfs://face");
       expect(profile).to.deep.equal({ description: "Judges claims.", avatarUri: "ipfs://face", tags: ["law"] });
+      const { stdout, stderr } = await project.run("register agents/judge --mode autonomous");
+      expect(stdout).to.match(/Already registered +"Umpire"/);
+      expect(stderr).to.contain('"Umpire" differs from "agents/judge" in its name.');
+      expect(await project.json("inspect Umpire")).to.include({ id: updated.id });
     });
 
     it("take a new prompt from the directory, and never drop a change of tools", async () => {
@@ -192,18 +196,22 @@ export function describeAgentTasks(stage: Stage): void {
         systemPrompt: "Be kind.",
         version: 2,
       });
+      const { id, status } = await project.json("register agents/judge");
+      expect([status, project.records("agents").length]).to.deep.equal(["existing", 1]);
+      expect(await project.json("inspect judge-v1")).to.include({ id });
+      expect(await project.json("register agents/judge --salt two --dry-run")).to.include({ status: "dry-run" });
       project.write({ "agents/judge/tools.yaml": "native-tools: [chain.balance]" });
       await project.fails(/an update cannot make them "chain.balance"/, "update agents/judge --agent Judge");
     });
 
-    it("refuse an empty change, the pallet's refusals and another's agent", async () => {
+    it("refuse an empty change, a managed agent's schedule and another's agent", async () => {
       const { project } = stage;
       await project.json("register agents/judge");
       await project.fails(/nothing to change/, "update --agent Judge");
       await project.fails(/nothing to change/, "metadata --agent Judge");
       await project.fails(/--schedule must be from 0/, "update --agent Judge --schedule 4294967296");
       await project.fails(/The tag "x+" has 33 bytes. Cut it to 32/, `metadata --agent Judge --tags ${"x".repeat(33)}`);
-      await project.fails(/ManagedAgentCannotSchedule/, "update --agent Judge --schedule 5");
+      await project.fails(/is managed.*Nothing was sent.*--mode autonomous/, "update --agent Judge --schedule 5");
       project.variables.THESEUS_SUBSTRATE_KEY = "//Bob";
       await project.fails(/is owned by 5Grw/, "update --agent Judge --active false");
       expect(await stage.nonceOf(BOB)).to.equal(0);

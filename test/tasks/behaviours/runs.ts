@@ -150,7 +150,7 @@ export function describeRunTasks(stage: Stage): void {
       await project.fails(/RunNotFound/, "resume --agent Judge --run 9 --prompt Next");
       await project.fails(/either --prompt/, "resume --agent Judge --run 0");
       await stage.simulation.setAgentActive(judge.id, false);
-      await project.fails(/AgentInactive/, "call --agent Judge --prompt Well?");
+      await project.fails(/is inactive. Nothing was sent.*--active true/, "call --agent Judge --prompt Well?");
       expect(project.records("journal")).to.deep.equal([]);
     });
   });
