@@ -1,8 +1,6 @@
-import { spawn } from "node:child_process";
-
-import { spawnNode } from "../support/node";
 import type { Project } from "../support/project";
 import { Worker } from "./contenders";
+import { withNodes } from "./nodes";
 import { ratioRow, type Row, sideBySide, type Sides } from "./rows";
 
 type Work = [title: string, workload: string, count: number, ratio: number];
@@ -50,35 +48,13 @@ export function benchLargeChain(projects: Sides<Project>): AsyncGenerator<Row> {
   ]);
 }
 
-/** Each side's `hardhat node`, from another process. */
-export async function* benchNode(projects: Sides<Project>): AsyncGenerator<Row> {
-  const [theseus, baseline] = await Promise.all([spawnNode(), spawnStockNode(projects.baseline)]);
-  const served = (url?: string) => ({ HARDHAT_NETWORK: "served", ETH_URL: url });
-  try {
-    const work: Work[] = [
-      ["Round trip over hardhat node", "roundTrip", 40, 1],
-      ["ERC-20 transfer over hardhat node", "transfer", 80, 1],
-      ["Contract read over hardhat node", "read", 200, 1],
-    ];
-    const env = { ...served(theseus.ethUrl), SUBSTRATE_URL: theseus.substrateUrl };
-    yield* compare(projects, work, { theseus: env, baseline: served(baseline.url) });
-  } finally {
-    baseline.child.kill();
-    await theseus.close();
-  }
-}
-
-async function spawnStockNode(project: Project) {
-  const args = project.hardhatArgs("node", "--hostname", "127.0.0.1", "--port", "0");
-  const child = spawn(process.execPath, args, { cwd: project.root, env: project.env });
-  const url = await new Promise<string>((resolve, reject) => {
-    child.stdout.setEncoding("utf8").on("data", (text) => {
-      const [found] = /http:\/\/127\S+/.exec(text) ?? [];
-      if (found !== undefined) resolve(found);
-    });
-    child.once("exit", () => reject(new Error("Hardhat's node ended before it was ready.")));
-  });
-  return { child, url };
+export function benchNode(projects: Sides<Project>): AsyncGenerator<Row> {
+  const work: Work[] = [
+    ["Round trip over hardhat node", "roundTrip", 40, 1],
+    ["ERC-20 transfer over hardhat node", "transfer", 80, 1],
+    ["Contract read over hardhat node", "read", 200, 1],
+  ];
+  return withNodes(projects, (env) => compare(projects, work, env));
 }
 
 /** Here the baseline is the same process's first thousand. */

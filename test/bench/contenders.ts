@@ -25,6 +25,7 @@ ${ETHERS}
 subtask("compile:solidity:solc:get-build", async ({ solcVersion: version }) => (
   { version, longVersion: version, compilerPath: require.resolve("solc/soljson.js"), isSolcJs: true }
 ));
+require("./stock-tasks");
 module.exports = {
   solidity: { version: "0.8.24", settings: { optimizer: { enabled: true }, evmVersion: "cancun" } },
   networks: process.env.ETH_URL ? { served: { url: process.env.ETH_URL } } : {},
@@ -33,7 +34,7 @@ module.exports = {
 
 /** Two compiled projects with the same workloads: one on this plugin, one with mocks on Hardhat Network. */
 export async function createProjects(): Promise<Sides<Project>> {
-  const names = ["contracts/Workloads.sol", "round-trip.js", "suite.js", "workloads.js"];
+  const names = ["contracts/Workloads.sol", "round-trip.js", "stock-tasks.js", "suite.js", "workloads.js"];
   const shared = Object.fromEntries(names.map((name) => [name, read(name)]));
   const create = (oracle: string, config: string) =>
     new Project({ ...shared, "contracts/Oracle.sol": read(`contracts/${oracle}.sol`), "hardhat.config.js": config });

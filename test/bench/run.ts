@@ -5,6 +5,7 @@ import { benchCommands } from "./commands";
 import { benchCompile } from "./compile";
 import { createProjects } from "./contenders";
 import { formatCells, formatRow } from "./rows";
+import { benchTasks } from "./tasks";
 
 const GROUPS = {
   viem: benchViem,
@@ -13,6 +14,7 @@ const GROUPS = {
   node: benchNode,
   endurance: benchEndurance,
   commands: benchCommands,
+  tasks: benchTasks,
   compile: benchCompile,
 };
 

@@ -58,6 +58,11 @@ export class Project {
     this.write({ "package.json": "{}\n", ...(hasConfig ? {} : { "hardhat.config.js": DEFAULT_CONFIG }), ...files });
   }
 
+  /** The same project, with more in the environment of its commands. */
+  with(env: NodeJS.ProcessEnv): Project {
+    return Object.create(this, { env: { value: { ...this.env, ...env } } });
+  }
+
   path(name: string): string {
     return path.join(this.root, name);
   }
