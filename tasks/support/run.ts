@@ -1,10 +1,14 @@
 import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
+import { askNodeEarly } from "../../plugin/hardhat/identify-node";
 import { asPluginError } from "../../plugin/hardhat/plugin-error";
 import { withModeFlag } from "../../plugin/testing/models/mode";
-import { stdoutIsTaken } from "../../plugin/hardhat/networks";
+import { isTheseusNetwork, stdoutIsTaken } from "../../plugin/hardhat/networks";
 import { Command, type CommonArguments } from "./command";
 import { type Report, toJson } from "./report";
+
+/** These dial nothing, whatever the network. */
+const OFFLINE_TASKS = ["build", "size"];
 
 export type Task<Arguments> = (args: Arguments, command: Command) => Promise<Report | undefined>;
 
@@ -17,6 +21,9 @@ export async function run<Arguments extends CommonArguments>(
   const command = new Command(hre, args);
   stdoutIsTaken.add(hre.network);
   try {
+    if (!OFFLINE_TASKS.includes(task.name) && !command.isEmbedded && isTheseusNetwork(hre.network.config)) {
+      await askNodeEarly(hre);
+    }
     const report = await withModeFlag(args.models, () => task(args, command));
     if (report !== undefined) await print(args.json ? toJson(report.data, 2) : report.text);
     if (report?.failed) process.exitCode = 1;
