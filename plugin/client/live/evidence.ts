@@ -35,7 +35,9 @@ export function findCallbackLogs(logs: CallbackLog[], expected: Expectation): Ca
   return isShared ? own.slice(0, own.findLastIndex((log) => log.address === contract) + 1) : own;
 }
 
-export function readKitEvent(log: CallbackLog): ParseEventLogsReturnType<typeof agentConsumerAbi, undefined, true>[number] | undefined {
+export function readKitEvent(
+  log: CallbackLog,
+): ParseEventLogsReturnType<typeof agentConsumerAbi, undefined, true>[number] | undefined {
   return parseEventLogs({ abi: agentConsumerAbi, logs: [log as never] })[0];
 }
 
