@@ -1,7 +1,7 @@
 import { expect } from "chai";
 
 import { DEV_ADDRESSES, DEV_SUBSTRATE_ACCOUNTS } from "../../../plugin/chain/dev-accounts";
-import { accountIdToSs58, encodeAgentInput, parseAmount, PLANCK_PER_THE } from "../../../plugin/client";
+import { accountIdToSs58, encodeAgentInput, parseWei, PLANCK_PER_THE } from "../../../plugin/client";
 import { callNode } from "../../support/node";
 import type { Stage } from "../stage";
 
@@ -99,7 +99,7 @@ export function describeContractTasks(stage: Stage): void {
       await project.json("fund --to substrate --amount 3THE");
       const { substrate, ethereum } = await project.json("account");
       expect(substrate.isMapped).to.equal(true);
-      const inThe = (amount) => Number(parseAmount(amount) / 10n ** 12n) / 1e6;
+      const inThe = (amount) => Number(parseWei(amount) / 10n ** 12n) / 1e6;
       expect(inThe(ethereum.balance)).to.be.within(6.9, 7);
       expect(inThe(before.substrate.balance) - inThe(substrate.balance)).to.be.within(7, 7.5);
       expect((await project.run("account")).output)
