@@ -12,8 +12,9 @@ export function toHex(bytes: Uint8Array): Hex {
 }
 
 /** Several times quicker than a pattern on a blob. `Buffer` stops at the first bad digit, but misreads non-ASCII. */
-export function isHexData(text: string): boolean {
-  return text.startsWith("0x") && Buffer.byteLength(text) === 2 + 2 * fromHex(text as Hex).length;
+export function parseHex(text: string): Uint8Array | undefined {
+  const bytes = fromHex(text as Hex);
+  return text.startsWith("0x") && Buffer.byteLength(text) === 2 + 2 * bytes.length ? bytes : undefined;
 }
 
 /** The caller has checked that `hex` is well formed. */

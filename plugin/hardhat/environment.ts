@@ -1,8 +1,8 @@
-import { extendProvider } from "hardhat/config";
 import type { HardhatRuntimeEnvironment, Network } from "hardhat/types";
 
 import type { TheseusHelpers } from "../testing/helpers";
 import { EMBEDDED_NETWORK, isTheseusNetwork } from "./networks";
+import { serveProvider } from "./provider-factory";
 import type { Session } from "./session";
 import { wrapViem } from "./viem";
 
@@ -31,8 +31,7 @@ export function extendWithTheseus(hre: HardhatRuntimeEnvironment): void {
     getOwnPropertyDescriptor: (_, name) => Reflect.getOwnPropertyDescriptor(open().helpers, name),
   });
   if (!isTheseusNetwork(hre.network.config)) return;
-  // Registered this late because the mere presence of an extender changes how Hardhat Network prices transactions.
-  extendProvider((provider, _config, name) => (name === hre.network.name ? open().serve(provider) : provider));
+  serveProvider(hre, open);
   hre.viem = wrapViem(hre);
   if (hre.network.name !== EMBEDDED_NETWORK)
     hre.config.mocha.timeout = hre.userConfig.mocha?.timeout ?? LIVE_TEST_TIMEOUT;

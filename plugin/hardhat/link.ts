@@ -9,8 +9,8 @@ export interface Link extends Pick<Connection, "backend" | "simulation" | "isSim
   chain?: EmbeddedChain;
   /** Whether an Ethereum key signs contract transactions. Otherwise the Substrate key does. */
   hasEthereumRpc(): boolean;
-  /** Gives the provider to use, given the one that Hardhat made for the network's URL. */
-  serve(http: EIP1193Provider): EIP1193Provider;
+  /** Gives the provider to use, given the one that Hardhat made for the network's URL, if it has one. */
+  serve(http?: EIP1193Provider): EIP1193Provider;
   /** Uploads a contract's code for a deployment by `deployer`, unless the chain has it. */
   uploadCode(blob: Hex, deployer: Address | undefined): Promise<void>;
 }

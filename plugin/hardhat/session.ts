@@ -21,8 +21,8 @@ export interface Session extends Pick<Link, "hasEthereumRpc"> {
   models: Models;
   /** Present when the chain runs in this process. */
   chain?: EmbeddedChain;
-  /** Gives the provider to use, given the one that Hardhat made for the network's URL. */
-  serve(http: EIP1193Provider): EIP1193Provider;
+  /** Gives the provider to use, given the one that Hardhat made for the network's URL, if it has one. */
+  serve(http?: EIP1193Provider): EIP1193Provider;
 }
 
 export class UnsupportedNetworkError extends TheseusError {}

@@ -65,7 +65,7 @@ export function linkByUrl(hre: HardhatRuntimeEnvironment): Link {
     hasEthereumRpc: () => getNode().ethereumUrl !== undefined,
     serve(http) {
       if (getNode().isSimulated) skipPricing(hre);
-      if (getNode().ethereumUrl !== undefined) return withEthereumKey(hre, http);
+      if (http !== undefined && getNode().ethereumUrl !== undefined) return withEthereumKey(hre, http);
       return Object.assign(
         new EventEmitter(),
         createSubstrateProvider(getSubstrate(), getSigners, getNode().isSimulated),

@@ -2,7 +2,7 @@ import { z } from "zod";
 
 import { SERVER_ERROR } from "../../protocol/rpc-codes";
 import type { Hex } from "../../protocol/types";
-import { fromHex, isHexData } from "../bytes";
+import { parseHex } from "../bytes";
 import type { EmbeddedChain } from "../chain";
 import type { Block, Blocks } from "../ledger/blocks";
 import { RpcError } from "./errors";
@@ -19,8 +19,13 @@ function fixedHex(expected: string, bytes: number): z.ZodType<Hex, z.ZodTypeDef,
 export const address = fixedHex("a 20-byte hex address", 20);
 export const hash = fixedHex("32 bytes of hex", 32);
 
-export const hexData = matching("0x-prefixed hex bytes", isHexData);
-export const bytes = hexData.transform(fromHex);
+const HEX_DATA = "0x-prefixed hex bytes";
+
+export const hexData = matching(HEX_DATA, (text) => parseHex(text) !== undefined);
+export const bytes = z.preprocess(
+  (value) => (typeof value === "string" ? parseHex(value) : undefined),
+  z.custom<Uint8Array>((value) => value !== undefined, `expected ${HEX_DATA}`),
+);
 
 /** Hardhat's tools send plain numbers to the development methods, so those count too. */
 export const quantity = z

@@ -15,7 +15,6 @@ import { isTheseusNetwork } from "../networks";
 import { asPluginError } from "../plugin-error";
 import { toPolkaVmArtifact } from "./artifact";
 import { checkResolcConfig } from "./config";
-import { linkOnDeploy } from "./linking-provider";
 import { otherArtifactsPath, renewTypeChain, selectGeneratedTypes, usePolkaVmPaths } from "./paths";
 import type { PolkaVmCompilation } from "./polkavm";
 
@@ -24,9 +23,7 @@ export type { ResolcUserConfig } from "./config";
 
 extendConfig(checkResolcConfig);
 extendEnvironment((hre) => {
-  if (!isTheseusNetwork(hre.network.config)) return;
-  usePolkaVmPaths(hre);
-  linkOnDeploy(hre);
+  if (isTheseusNetwork(hre.network.config)) usePolkaVmPaths(hre);
 });
 
 /** Set while `compile:solidity` runs for a Theseus network. */

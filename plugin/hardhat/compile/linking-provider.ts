@@ -1,13 +1,12 @@
-import { BackwardsCompatibilityProviderAdapter } from "hardhat/internal/core/providers/backwards-compatibility";
 import { ProviderWrapper } from "hardhat/plugins";
-import type { EIP1193Provider, EthereumProvider, HardhatRuntimeEnvironment, RequestArguments } from "hardhat/types";
+import type { EIP1193Provider, HardhatRuntimeEnvironment, RequestArguments } from "hardhat/types";
 
 import { UNLINKED_MARK } from "./artifact";
 
 const DEPLOYING_METHODS = new Set(["eth_sendTransaction", "eth_estimateGas", "eth_call"]);
 
 /** Turns a deployment of a filled-in linking form into a deployment of the real blob. */
-class LinkingProvider extends ProviderWrapper {
+export class LinkingProvider extends ProviderWrapper {
   constructor(
     provider: EIP1193Provider,
     private readonly hre: HardhatRuntimeEnvironment,
@@ -34,12 +33,4 @@ class LinkingProvider extends ProviderWrapper {
 
 function linker(): typeof import("./link") {
   return require("./link");
-}
-
-/** `extendProvider` would put the linker behind Hardhat's signer, too late to change a transaction. */
-export function linkOnDeploy(hre: HardhatRuntimeEnvironment): void {
-  const lazy = hre.network.provider as unknown as { _providerFactory: () => Promise<EthereumProvider> };
-  const create = lazy._providerFactory;
-  lazy._providerFactory = async () =>
-    new BackwardsCompatibilityProviderAdapter(new LinkingProvider(await create(), hre));
 }

@@ -1,27 +1,20 @@
 import { existsSync } from "node:fs";
 import { readdir, rename } from "node:fs/promises";
 import path from "node:path";
-import { Artifacts } from "hardhat/internal/artifacts";
-import type { Artifact, HardhatRuntimeEnvironment } from "hardhat/types";
+import type { HardhatRuntimeEnvironment } from "hardhat/types";
 
 import { isTheseusNetwork } from "../networks";
+import { QuickArtifacts } from "./quick-artifacts";
 
 const POLKAVM_SUFFIX = "-pvm";
 const SHELVED_SUFFIX = ".inactive";
-
-class PolkaVmArtifacts extends Artifacts {
-  /** Going through the thread pool would take longer than the deployment that waits for it. */
-  override async readArtifact(name: string): Promise<Artifact> {
-    return this.readArtifactSync(name);
-  }
-}
 
 /** Gives a Theseus network artifacts and a cache of its own, so that EVM builds and ours never overwrite each other. */
 export function usePolkaVmPaths(hre: HardhatRuntimeEnvironment): void {
   const { paths } = hre.config;
   paths.artifacts = path.resolve(paths.artifacts) + POLKAVM_SUFFIX;
   paths.cache = path.join(paths.cache, "pvm");
-  Object.assign(hre, { artifacts: new PolkaVmArtifacts(paths.artifacts) });
+  Object.assign(hre, { artifacts: new QuickArtifacts(paths.artifacts) });
 }
 
 /** The artifacts folder of the target that is not selected. */
