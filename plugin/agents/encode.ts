@@ -1,11 +1,15 @@
 import { hashPayload, modelIdFromTag } from "../protocol/agent-id";
 import { type CompiledAgent, encodeCompiledAgent, MAX_PAYLOAD_BYTES } from "../protocol/compiled-agent";
+import { Memo } from "../protocol/memo";
 import { printable, quote } from "../protocol/terminal-text";
 import type { Hex } from "../protocol/types";
 import { assertProfileFits, assertRegistrable, findDoubts } from "./checks";
 import type { AgentDefinition } from "./definition";
 import { AgentNeedsCompilerError, InvalidAgentError, withLocation } from "./errors";
 import { standardGraph } from "./standard-graph";
+
+/** A suite registers the same few agents in every test. */
+const encoded = new Memo<string, Omit<AgentPayload, "warnings">>(16);
 
 /** What `register_ship_agent` takes, and its hash. */
 export interface AgentPayload {
@@ -32,7 +36,10 @@ export function encodeAgent(definition: AgentDefinition, { simulated = false }: 
   assertProfileFits(definition);
   if (!simulated) assertPublicLayout(definition);
 
-  const payload = encodeCompiledAgent(agent);
+  const { payload, compiledHash } = encoded.get(JSON.stringify(agent), () => {
+    const payload = encodeCompiledAgent(agent);
+    return { payload, compiledHash: hashPayload(payload) };
+  });
   const size = (payload.length - 2) / 2;
   if (size > MAX_PAYLOAD_BYTES) {
     throw new InvalidAgentError(
@@ -44,7 +51,7 @@ export function encodeAgent(definition: AgentDefinition, { simulated = false }: 
     const message = "This file is not compiled. On the simulated chain the agent has the standard graph.";
     warnings.push(withLocation(message, { file: definition.graphFile }));
   }
-  return { payload, compiledHash: hashPayload(payload), warnings };
+  return { payload, compiledHash, warnings };
 }
 
 export function toCompiledAgent({

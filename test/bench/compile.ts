@@ -19,7 +19,7 @@ function counter(step: number): string {
   );
 }
 
-/** A project of ordinary size: tokens, a vault, a factory and an agent consumer. */
+/** A project of ordinary size: three tokens, a counter, a factory and an agent consumer. */
 const SOURCES = {
   "contracts/Token.sol": contract(
     [`${OPENZEPPELIN}/token/ERC20/ERC20.sol`],
@@ -29,9 +29,9 @@ const SOURCES = {
     [`${OPENZEPPELIN}/token/ERC721/ERC721.sol`],
     `contract Collectible is ERC721("Collectible", "NFT") { function mint(uint id) external { _safeMint(msg.sender, id); } }`,
   ),
-  "contracts/Vault.sol": contract(
-    [`${OPENZEPPELIN}/token/ERC20/extensions/ERC4626.sol`],
-    `contract Vault is ERC4626 { constructor(IERC20 asset) ERC20("Vault", "VLT") ERC4626(asset) {} }`,
+  "contracts/Items.sol": contract(
+    [`${OPENZEPPELIN}/token/ERC1155/ERC1155.sol`],
+    `contract Items is ERC1155("") { function mint(uint id) external { _mint(msg.sender, id, 1, ""); } }`,
   ),
   "contracts/Counter.sol": counter(1),
   "contracts/Factory.sol": contract(

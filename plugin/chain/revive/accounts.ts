@@ -7,7 +7,7 @@ import { KEEP_ALIVE } from "../ledger/balances";
 import type { State, Table } from "../ledger/state";
 import { DEPOSIT_PER_BYTE, DEPOSIT_PER_ITEM, EXISTENTIAL_DEPOSIT } from "./config";
 import { expectPalletError, figure, reviveError } from "./errors";
-import { Memo } from "./memo";
+import { Memo } from "../../protocol/memo";
 
 /** An account under each of its names. */
 export interface Actor {

@@ -7,7 +7,7 @@ import { compileProgram } from "../pvm";
 import { PALLET_ACTOR } from "./accounts";
 import { DEPOSIT_PER_BYTE, DEPOSIT_PER_ITEM } from "./config";
 import { reviveError } from "./errors";
-import { Memo } from "./memo";
+import { Memo } from "../../protocol/memo";
 import type { Meter } from "./meter";
 import type { Payer } from "./payers";
 import { AccountPayer } from "./payers";

@@ -13,7 +13,15 @@ describe("a secret URI", () => {
   it("gives the account that @polkadot/api gives", async () => {
     await cryptoWaitReady();
     const keyring = new Keyring({ type: "sr25519" });
-    for (const uri of ["//Alice", "//Alice/soft", PHRASE, `${PHRASE}//my-app//7/x///pass word`, SEED, `${SEED}//0`]) {
+    for (const uri of [
+      "//Alice",
+      "//Alice/soft",
+      PHRASE,
+      `${PHRASE}//my-app//7/x///pass word`,
+      SEED,
+      `${SEED}//0`,
+      `${SEED}/007//4294967295/é//${"x".repeat(31)}`,
+    ]) {
       expect(accountOf(uri), uri).to.equal(keyring.addFromUri(uri).address);
     }
   });
