@@ -1,7 +1,6 @@
 import type { Artifacts } from "hardhat/types";
 import type { Abi } from "viem";
 
-import { fromHex, keccak256, toHex } from "../chain/bytes";
 import type { KnownContract, KnownContracts } from "../protocol/call-stack";
 import type { Hex } from "../protocol/types";
 import type { PolkaVmArtifact } from "./compile";
@@ -39,6 +38,7 @@ async function readCatalog(artifacts: Artifacts): Promise<Catalog> {
 }
 
 function indexByCodeHash(artifacts: PolkaVmArtifact[]): Map<Hex, KnownContract> {
+  const { fromHex, keccak256, toHex } = require("../chain/bytes") as typeof import("../chain/bytes");
   return new Map(
     artifacts.map(({ contractName, abi, bytecode }) => [
       toHex(keccak256(fromHex(bytecode as Hex))),

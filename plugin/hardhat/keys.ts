@@ -1,5 +1,4 @@
 import { vars } from "hardhat/config";
-import { LocalAccountsProvider } from "hardhat/internal/core/providers/accounts";
 import { ProviderWrapper } from "hardhat/plugins";
 import type { EIP1193Provider, HardhatRuntimeEnvironment, RequestArguments } from "hardhat/types";
 
@@ -31,6 +30,8 @@ export function withEthereumKey(hre: HardhatRuntimeEnvironment, provider: EIP119
   if (variable === undefined) return isLocal(endpointsOf(hre)) ? provider : new NoAccounts(provider, hre);
   const digits = /^(?:0x)?([0-9a-f]{64})$/i.exec(variable)?.[1];
   try {
+    const { LocalAccountsProvider } =
+      require("hardhat/internal/core/providers/accounts") as typeof import("hardhat/internal/core/providers/accounts");
     return new LocalAccountsProvider(provider, [`0x${digits ?? ""}`]);
   } catch {
     // The library's own message may quote the key.

@@ -79,9 +79,11 @@ export class Command implements Operator {
   }
 
   async hurry(): Promise<void> {
-    const isOnDemand = async () =>
-      this.client.isSimulated && this.minedBlocks++ < MAX_MINED_ON_NODE && this.ethereum("hardhat_getAutomine", []);
-    if (this.isEmbedded || (await isOnDemand())) await this.ethereum("evm_mine", []);
+    if (this.isEmbedded) return void (await this.ethereum("evm_mine", []));
+    if (!this.client.isSimulated || this.minedBlocks++ >= MAX_MINED_ON_NODE) return;
+    // Over the socket that is already open.
+    const { request } = this.client.getSubstrate();
+    if (await request("hardhat_getAutomine", [])) await request("evm_mine", []);
   }
 
   progress(message: string): void {

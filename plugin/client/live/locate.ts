@@ -3,7 +3,7 @@ import { keccak256 } from "viem";
 
 import { encodeHex, startsWithBytes, toBytes } from "../../protocol/hex";
 import type { Address, Hex } from "../../protocol/types";
-import { hashExtrinsic } from "../substrate/extrinsic";
+import { hashExtrinsic } from "../substrate/extrinsic-hash";
 import { poll } from "../substrate/poll";
 import { RECENT_BLOCKS, searchBack } from "../substrate/scan";
 import type { ChainValue, RpcRequest, Substrate } from "../substrate/types";

@@ -5,7 +5,7 @@ import { CHAIN_ID } from "../../protocol/chain";
 import { encodeHex } from "../../protocol/hex";
 import type { Address, Hex } from "../../protocol/types";
 import { logsOf, runtimePhasesOf } from "../live/events";
-import { hashExtrinsic } from "../substrate/extrinsic";
+import { hashExtrinsic } from "../substrate/extrinsic-hash";
 import { getWeiPerPlanck } from "../substrate/revive";
 import { collectRange } from "../substrate/scan";
 import type { Block, ChainValue, DecodedExtrinsic, Inclusion, Substrate } from "../substrate/types";

@@ -13,6 +13,7 @@ import {
 import { encodeHex, toBytes } from "../../protocol/hex";
 import type { Hex } from "../../protocol/types";
 import { UnexpectedChainError } from "./errors";
+import { hashExtrinsic } from "./extrinsic-hash";
 import type { Signer } from "./keys";
 import type { Runtime } from "./runtime";
 import type { Block, ChainValue, DecodedExtrinsic, SignedExtrinsic } from "./types";
@@ -106,10 +107,6 @@ export function encodeUnsealedBlock({ number, header, extrinsics }: Block): Uint
     ...list(header.digest.logs.filter((item) => !item.startsWith(SEAL_TAG))),
     ...list(extrinsics),
   );
-}
-
-export function hashExtrinsic(bytes: Hex): Hex {
-  return encodeHex(Blake2256(toBytes(bytes, "extrinsic")));
 }
 
 function formatOf({ metadata }: Runtime): UnifiedMetadata<15>["extrinsic"] {

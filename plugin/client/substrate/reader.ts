@@ -3,9 +3,8 @@ import { CLIENT_ERROR } from "../../protocol/rpc-codes";
 import { CALL_IN_NEXT_BLOCK } from "../../protocol/simulation";
 import type { Hex } from "../../protocol/types";
 import { BlockUnavailableError, ConnectionError, RpcError } from "./errors";
-import { decodeExtrinsic, encodeUnsealedBlock } from "./extrinsic";
 import { poll } from "./poll";
-import { Runtime } from "./runtime";
+import type { Runtime } from "./runtime";
 import type {
   At,
   Block,
@@ -22,6 +21,11 @@ import type {
 /** Version 15, as a SCALE u32: the first that describes runtime APIs. */
 const METADATA_VERSION = "0x0f000000";
 const KEYS_PER_PAGE = 500;
+
+/** These and the metadata's codecs load on first use, since work over Ethereum RPC needs neither. */
+export function extrinsicCodecs(): typeof import("./extrinsic") {
+  return require("./extrinsic");
+}
 
 /** The reading half of `Substrate`. It holds no subscription, so a dropped socket or a rewound chain leaves it right. */
 export class SubstrateReader {
@@ -105,13 +109,15 @@ export class SubstrateReader {
   }
 
   async decodeExtrinsic(bytes: Hex): Promise<DecodedExtrinsic> {
-    return decodeExtrinsic(await this.getRuntime(), bytes);
+    return extrinsicCodecs().decodeExtrinsic(await this.getRuntime(), bytes);
   }
 
   async replayBlock(api: string, method: string, number: number, args: unknown[]): Promise<ChainValue> {
     const block = await this.getBlock(number);
     const at = block.header.parentHash;
-    const { input, decodeOutput } = (await this.getRuntime(at)).method(api, method, args, [encodeUnsealedBlock(block)]);
+    const { input, decodeOutput } = (await this.getRuntime(at)).method(api, method, args, [
+      extrinsicCodecs().encodeUnsealedBlock(block),
+    ]);
     return decodeOutput(await this.read("state_call", `${api}_${method}`, input, at));
   }
 
@@ -148,6 +154,7 @@ export class SubstrateReader {
     let runtime = this.runtimes.get(version.specVersion);
     if (runtime === undefined) {
       const metadata = await this.read("state_call", "Metadata_metadata_at_version", METADATA_VERSION, at);
+      const { Runtime } = require("./runtime") as typeof import("./runtime");
       runtime = new Runtime(metadata === "0x00" ? await this.read("state_getMetadata", at) : metadata, version);
       this.runtimes.set(version.specVersion, runtime);
     }

@@ -8,10 +8,10 @@ import {
   ExtrinsicRejectedError,
   RpcError,
 } from "./errors";
-import { hashExtrinsic, signExtrinsic } from "./extrinsic";
+import { hashExtrinsic } from "./extrinsic-hash";
 import type { Signer } from "./keys";
 import { poll } from "./poll";
-import { SubstrateReader } from "./reader";
+import { extrinsicCodecs, SubstrateReader } from "./reader";
 import type { Runtime } from "./runtime";
 import { RECENT_BLOCKS, searchBack } from "./scan";
 import type { ExtrinsicStatus, Identity, Inclusion, RpcRequest, SignedExtrinsic, Substrate } from "./types";
@@ -59,7 +59,10 @@ export class RpcSubstrate extends SubstrateReader implements Substrate {
       this.getGenesisHash(),
       this.read("system_accountNextIndex", signer.ss58),
     ]);
-    return signExtrinsic({ runtime, signer, nonce, genesisHash, birth: { number, hash } }, encodedCall);
+    return extrinsicCodecs().signExtrinsic(
+      { runtime, signer, nonce, genesisHash, birth: { number, hash } },
+      encodedCall,
+    );
   }
 
   async submit(extrinsic: SignedExtrinsic): Promise<Inclusion> {
