@@ -7,11 +7,12 @@ import { type HardhatUserConfig, subtask, task } from "hardhat/config";
 import path from "node:path";
 import "hardhat-theseus";
 
-/** Solidity that this repository builds besides contracts/. */
-const MORE_SOURCES = ["interfaces", "test/contracts"];
+const SOURCES = ["contracts", "interfaces", "test/contracts"];
 
 subtask(TASK_COMPILE_SOLIDITY_GET_SOURCE_PATHS, async (_, { config: { paths } }, runSuper) => {
-  const folders = [paths.sources, ...MORE_SOURCES.map((folder) => path.join(paths.root, folder))];
+  // A newcomer's first command should not wait for the tests' contracts.
+  if (process.env.npm_lifecycle_event === "start") return [path.join(paths.sources, "examples/QuestionOracle.sol")];
+  const folders = SOURCES.map((folder) => path.join(paths.root, folder));
   return (await Promise.all(folders.map((sourcePath) => runSuper({ sourcePath })))).flat();
 });
 
