@@ -21,14 +21,17 @@ library AgentOutput {
     /// @dev Space, ! and the full stop.
     uint256 private constant AFTER_VERDICT = (1 << 0x20) | (1 << 0x21) | (1 << 0x2e);
     uint256 private constant COMMA = 1 << 0x2c;
+    /// @dev The comma, and a to z.
+    uint256 private constant MID_SENTENCE = COMMA | (((1 << 26) - 1) << 0x61);
     /// @dev A pause, space, comma, : and =
     uint256 private constant AFTER_LEAD_IN = (1 << 0x09) | (1 << 0x20) | COMMA | (1 << 0x3a) | (1 << 0x3d);
 
     // What `_normalize` puts between statements.
     bytes1 private constant LINE_END = "\n";
-    /// @dev Within a line. It may only end an abbreviation, as in "Art. 12".
-    bytes1 private constant SENTENCE_END = "\r";
-    /// @dev Likelier to join than to part: after "vs.", "..." or a colon that ends a line.
+    /// @dev What follows may belong to what came before, as in "Art. 12", a wrapped line or a side question's reply.
+    /// So a verdict needs a lead-in here.
+    bytes1 private constant SOFT_END = "\r";
+    /// @dev Likelier to join than to part: after "vs.", "..." or a colon that ends a line, and inside a quotation.
     bytes1 private constant PAUSE = "\t";
     uint256 private constant PAUSES = 1 << 0x09;
     uint256 private constant ENDS = (1 << 0x0a) | (1 << 0x0d);
@@ -62,14 +65,14 @@ library AgentOutput {
             (uint256 start, uint256 end) = _normalize(bytes(options[i]));
             hashes[i] = _hash(start, _trimEnd(start, end, AFTER_VERDICT));
         }
-        return _read(output, _parseOption, hashes, 0, false);
+        return _read(output, _parseOption, hashes, 0);
     }
 
     /// @notice Reads YES or NO.
     function yesNo(bytes calldata output) internal pure returns (bool clear, bool yes) {
         bytes32[] memory none;
         uint256 verdict;
-        (clear, verdict) = _read(output, _parseYesNo, none, 0, true);
+        (clear, verdict) = _read(output, _parseYesNo, none, 0);
         yes = verdict == 1;
     }
 
@@ -84,7 +87,7 @@ library AgentOutput {
     function fixedPoint(bytes calldata output, uint8 decimals) internal pure returns (bool clear, int256 value) {
         bytes32[] memory none;
         uint256 verdict;
-        (clear, verdict) = _read(output, _parseNumber, none, decimals, false);
+        (clear, verdict) = _read(output, _parseNumber, none, decimals);
         value = int256(verdict);
     }
 
@@ -92,13 +95,11 @@ library AgentOutput {
     // numbers by FULL_NUMBER, so nothing overflows. On PolkaVM, structs and checked indexing would double the code.
 
     /// @param parse Reads one statement, given the hashes of the `options` or the number of `decimals`.
-    /// @param plainAfterStop Whether a verdict with no lead-in may follow a sentence on its line.
     function _read(
         bytes calldata output,
         function(uint256, uint256, bytes32[] memory, uint256) pure returns (bool, uint256) parse,
         bytes32[] memory options,
-        uint256 decimals,
-        bool plainAfterStop
+        uint256 decimals
     ) private pure returns (bool clear, uint256 verdict) {
         (uint256 first, uint256 end) = _tail(bytes(text(output)));
         // Each statement is read whole. If an earlier one is no verdict, its parts between pauses are read too.
@@ -108,7 +109,7 @@ library AgentOutput {
                 uint256 start = _startOf(first, end, breaks);
                 bytes1 before = start > first ? _byteAt(start - 1) : LINE_END;
                 uint256 last = _trimEnd(start, end, clear ? AFTER_VERDICT | COMMA : AFTER_VERDICT);
-                uint256 at = clear || plainAfterStop || before == LINE_END ? start : _skipLeadIn(start, last);
+                uint256 at = clear || before == LINE_END ? start : _skipLeadIn(start, last);
                 (bool found, uint256 value) = (false, 0);
                 for (; !found && at < last; at = _skipLeadIn(at, last)) {
                     (found, value) = parse(at, last, options, decimals);
@@ -146,29 +147,38 @@ library AgentOutput {
         bool spaced = false; // Whitespace has ended that word.
         bool worded = false; // The statement has a letter, so it is not just the "1." of a list.
         bytes1 stop = 0; // The break that the latest character makes, if whitespace follows.
-        bool introduces = false; // The latest character is a colon.
+        bytes1 lineBreak = LINE_END; // The break that it makes if a line feed follows.
         unchecked {
-            for (uint256 rawEnd = at + raw.length; at < rawEnd; ++at) {
+            uint256 rawEnd = at + raw.length;
+            bool quoted = _startsQuoted(at, rawEnd);
+            for (; at < rawEnd; ++at) {
                 bytes1 c = _byteAt(at);
                 if (_isIn(WHITESPACE | MARKUP, c)) {
                     if (gap == 0) gap = " ";
+                    quoted = quoted != _isQuote(at, rawEnd);
                     if (_isIn(MARKUP, c)) continue;
-                    if (c == "\n" && !_runsOn(word)) (gap, worded) = (introduces ? PAUSE : LINE_END, false);
-                    else if (stop != 0 && gap == " ") (gap, worded) = (stop, stop == PAUSE);
+                    if (c == "\n" && !_runsOn(word)) {
+                        (gap, worded) = (lineBreak, false);
+                        // A blank line ends a heading or a list, though not a question or an introduction.
+                        if (_isIn(MID_SENTENCE, _byteAt(end - 1))) lineBreak = LINE_END;
+                    } else if (stop != 0 && gap == " ") {
+                        (gap, worded) = (stop, stop == PAUSE);
+                    }
+                    if (quoted && gap != " ") gap = PAUSE;
                     spaced = true;
                     continue;
                 }
 
                 // A stop after one or two characters is likelier to be "vs.", "e.g." or "..." than a sentence's end.
-                stop = word == 0 || word > 0xffff ? SENTENCE_END : PAUSE;
+                stop = word == 0 || word > 0xffff ? SOFT_END : PAUSE;
                 if (!worded || (c != "." && c != "!")) stop = 0;
-                introduces = c == ":";
                 if (_isLetter(c | 0x20)) {
                     (c, worded) = (c | 0x20, true);
                     word = (spaced ? 0 : word << 8) | uint8(c);
-                } else if (!introduces) {
+                } else if (c != ":") {
                     word = c == "." ? uint8(c) : 0;
                 }
+                lineBreak = c == ":" ? PAUSE : c == "?" || _isIn(MID_SENTENCE, c) ? SOFT_END : LINE_END;
                 if (gap != 0 && end > start) _setByte(end++, gap);
                 _setByte(end++, c);
                 (gap, spaced) = (0, false);
@@ -178,7 +188,21 @@ library AgentOutput {
 
     /// @dev A line that ends in one of these words changes the meaning of the next.
     function _runsOn(uint256 word) private pure returns (bool) {
-        return word == uint24(bytes3("not")) || word == uint16(bytes2("or"));
+        return word == uint24(bytes3("not")) || word == uint16(bytes2("or")) || word == uint32(bytes4("then"));
+    }
+
+    /// @dev Quotation marks are paired from the end, since the start may have been cut off.
+    function _startsQuoted(uint256 at, uint256 end) private pure returns (bool quoted) {
+        for (; at < end; ++at) quoted = quoted != _isQuote(at, end);
+    }
+
+    /// @dev An apostrophe between two letters is no quotation mark.
+    function _isQuote(uint256 at, uint256 end) private pure returns (bool) {
+        bytes1 c = _byteAt(at);
+        if (c != "'") return c == "\"";
+        unchecked {
+            return !(at + 1 < end && _isLetter(_byteAt(at - 1) | 0x20) && _isLetter(_byteAt(at + 1) | 0x20));
+        }
     }
 
     function _startOf(uint256 first, uint256 end, uint256 breaks) private pure returns (uint256 start) {
