@@ -61,7 +61,7 @@ function declare(name: string, description: string, ...options: Options[]): Conf
   const task = theseus.task(name, description).addFlag("json", "Print JSON");
   for (const add of options) add(task);
   return task.setAction((args, hre) =>
-    (require("./support/run") as typeof import("./support/run")).run(require(`./${name}`)[name], args, hre),
+    (require("./support/run") as typeof import("./support/run")).run(name, require(`./${name}`)[name], args, hre),
   );
 }
 

@@ -29,9 +29,9 @@ export function withEthereumKey(hre: HardhatRuntimeEnvironment, provider: EIP119
   const variable = readVariable(ETH_KEY_VARIABLE);
   if (variable === undefined) return isLocal(endpointsOf(hre)) ? provider : new NoAccounts(provider, hre);
   const digits = /^(?:0x)?([0-9a-f]{64})$/i.exec(variable)?.[1];
+  const { LocalAccountsProvider } =
+    require("hardhat/internal/core/providers/accounts") as typeof import("hardhat/internal/core/providers/accounts");
   try {
-    const { LocalAccountsProvider } =
-      require("hardhat/internal/core/providers/accounts") as typeof import("hardhat/internal/core/providers/accounts");
     return new LocalAccountsProvider(provider, [`0x${digits ?? ""}`]);
   } catch {
     // The library's own message may quote the key.

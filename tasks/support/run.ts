@@ -14,6 +14,7 @@ export type Task<Arguments> = (args: Arguments, command: Command) => Promise<Rep
 
 /** Runs a task and prints its report, which is all that goes to stdout. Gives the report's data to `hre.run`. */
 export async function run<Arguments extends CommonArguments>(
+  taskName: string,
   task: Task<Arguments>,
   args: Arguments,
   hre: HardhatRuntimeEnvironment,
@@ -21,7 +22,7 @@ export async function run<Arguments extends CommonArguments>(
   const command = new Command(hre, args);
   stdoutIsTaken.add(hre.network);
   try {
-    if (!OFFLINE_TASKS.includes(task.name) && !command.isEmbedded && isTheseusNetwork(hre.network.config)) {
+    if (!OFFLINE_TASKS.includes(taskName) && !command.isEmbedded && isTheseusNetwork(hre.network.config)) {
       await askNodeEarly(hre);
     }
     const report = await withModeFlag(args.models, () => task(args, command));
